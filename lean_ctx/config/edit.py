@@ -1,0 +1,39 @@
+"""Changes one key of `config.toml`, and keeps the user's comments and layout."""
+
+import os
+import tomllib
+
+import tomlkit
+import tomlkit.exceptions
+
+from lean_ctx import paths
+from lean_ctx.config.check import KEYS, checked, known_key, read_text
+from lean_ctx.errors import LeanCtxError
+from lean_ctx.store import private
+
+
+def parse_value(name: str, typed: str) -> object:
+    """A value as typed on a command line: TOML, where a string needs no quotes."""
+    kind = KEYS[known_key(name)]
+    try:
+        value = tomllib.loads(f"value = {typed}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = typed
+    if kind is str and not isinstance(value, str):
+        return typed
+    return [value] if kind == tuple[str, ...] and isinstance(value, str) else value
+
+
+def set_value(name: str, value: object) -> None:
+    key = known_key(name)
+    checked(key, value)
+    path = os.path.realpath(paths.config_file())
+    text = read_text(path) if os.path.exists(path) else ""
+    try:
+        document = tomlkit.parse(text.replace("\r\n", "\n"))
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise LeanCtxError(f"{path}: {error}. Mend that first; nothing was changed.") from None
+    spelled = (old for old in document if old.lower().replace("-", "_") == key)
+    document[next(spelled, key)] = value
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    private.write(path, tomlkit.dumps(document).replace("\n", line_end).encode())

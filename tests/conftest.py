@@ -1,0 +1,53 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import BIN, git
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+INHERITED = ("LEAN_CTX", "LCTX_", "XDG_", "CLAUDE", "CODEX", "GEMINI", "CURSOR", "GIT_CONFIG")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test gets a new HOME and temp folder, with no agent in sight."""
+    root = tmp_path_factory.mktemp("user")
+    for name in list(os.environ):
+        if name.startswith(INHERITED) or name in ("AI_AGENT", "BASH_ENV", "ZDOTDIR", "CI"):
+            monkeypatch.delenv(name)
+    for name, folder in (("HOME", "home"), ("USERPROFILE", "home"), ("TMPDIR", "tmp")):
+        (root / folder).mkdir(exist_ok=True)
+        monkeypatch.setenv(name, str(root / folder))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    monkeypatch.setenv("PATH", str(BIN), prepend=os.pathsep)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    if os.name == "nt":  # its folders do not follow HOME
+        monkeypatch.setenv("LEAN_CTX_HOME", str(root / "home" / "lean-ctx"))
+    else:
+        monkeypatch.setenv("SHELL", "/bin/bash")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    return root / "home"
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch) -> Path:
+    """The current folder: a git repository with one commit, one change and one new file."""
+    folder = tmp_path / "project"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    git("init", "-q", "-b", "main")
+    (folder / "app.py").write_text("print('one')\n")
+    git("add", ".")
+    git("commit", "-q", "-m", "Start")
+    (folder / "app.py").write_text("print('two')\n")
+    (folder / "notes.txt").write_text("new\n")
+    return folder
