@@ -1,0 +1,21 @@
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command()
+def doctor(
+    topic: Annotated[str, typer.Argument(help="Check only this.", show_default=False)] = "",
+    as_json: Json = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Mend what can be mended.")] = False,
+) -> None:
+    """Test each link from a command to its compressed output, and name the first broken one."""
+    from lean_ctx.doctor import check, examine
+
+    checks = examine(topic, fix=fix)
+    print(check.as_json(checks) if as_json else check.as_text(checks))
+    if check.first_fault(checks):
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Puts lean-ctx into shells and agents, and takes it out again."""
