@@ -1,0 +1,1 @@
+"""Reading, searching and editing files for few tokens. docs/reading-files.md is the manual."""

@@ -1,0 +1,92 @@
+"""The files under a folder, as git would see them, less those that the caller may not show."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import rignore
+
+from lean_ctx import paths
+from lean_ctx.errors import LeanCtxError
+from lean_ctx.files.result import plural
+from lean_ctx.files.source import missing
+
+type Permitted = Callable[[Path], bool]
+
+MAX_ENTRIES = 500_000
+_VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
+# Outside a repository there is seldom an ignore file to name these.
+_INSTALLED = ("node_modules/", "__pycache__/", ".venv/")
+
+
+def everything(_: Path) -> bool:
+    return True
+
+
+@dataclass
+class Listing:
+    files: list[str] = field(default_factory=list)  # sorted; strings are quicker than Paths
+    folders: list[str] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)  # by reason
+
+    def note(self) -> str:
+        reasons = [f"{number} {reason}" for reason, number in self.left_out.items() if number]
+        return f"[left out: {', '.join(reasons)}]\n" if reasons else ""
+
+
+def _not_ignored(root: Path) -> Iterator[Path]:
+    in_repository = os.path.exists(os.path.join(paths.project_root(str(root)), ".git"))
+    skipped = _VERSION_CONTROL if in_repository else _VERSION_CONTROL + _INSTALLED
+    walker = rignore.walk(
+        root,
+        ignore_hidden=False,
+        require_git=in_repository,
+        read_parents_ignores=in_repository,
+        overrides=[f"!{name}" for name in skipped],
+    )
+    while True:
+        try:
+            yield from walker
+            return
+        except OSError:  # a folder that can't be listed, which `walk` counts
+            continue
+
+
+def walk(root: Path, permitted: Permitted) -> Listing:
+    """Links to folders are not followed. `root` may be a file."""
+    if root.is_file():
+        return Listing([str(root)]) if permitted(root) else Listing(left_out=Counter(protected=1))
+    if not root.is_dir():
+        raise missing(root)
+    listing = Listing()
+    # The walker tells neither an entry's type nor what it ignored; a listing of our own does.
+    waiting: dict[str, os.DirEntry[str]] = {}
+
+    def enter(folder: str) -> None:
+        try:
+            with os.scandir(folder) as entries:
+                waiting.update({entry.path: entry for entry in entries})
+        except OSError:
+            listing.left_out["unreadable"] += 1
+
+    enter(str(root))
+    for number, path in enumerate(_not_ignored(root)):
+        if number > MAX_ENTRIES:
+            limit = plural(MAX_ENTRIES, "file")
+            raise LeanCtxError(f"{root} holds over {limit}: name a folder inside it")
+        if not (entry := waiting.pop(str(path), None)):
+            continue
+        if not permitted(path):
+            listing.left_out["protected"] += 1
+        elif entry.is_dir(follow_symlinks=False):
+            listing.folders.append(entry.path)
+            enter(entry.path)
+        elif entry.is_file(follow_symlinks=False) or os.path.isfile(entry.path):
+            listing.files.append(entry.path)
+        else:
+            listing.left_out["linked or special"] += 1
+    listing.left_out["ignored"] = sum(e.name not in _VERSION_CONTROL for e in waiting.values())
+    listing.files.sort()
+    return listing
