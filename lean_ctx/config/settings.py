@@ -1,5 +1,11 @@
 """Every key of `config.toml`, with its type and default. docs/config.md explains them."""
 
+from __future__ import annotations  # so that only `check` needs `typing`
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
 
 class Config:
     """A plain class: dataclasses are too slow to import for each command."""
@@ -16,6 +22,15 @@ class Config:
     # Agents
 
     # MCP server
+    tool_profile: Literal["granular", "lazy", "unified", "gateway"] = "granular"
+    disabled_tools: tuple[str, ...] = ()
+    path_jail: bool = True
+    allow_paths: tuple[str, ...] = ()
+    extra_roots: tuple[str, ...] = ()
+    allowlist_mode: Literal["restricted", "open"] = "restricted"
+    allowlist_add: tuple[str, ...] = ()
+    allowlist_remove: tuple[str, ...] = ()
+    serve_tools: tuple[str, ...] = ()
 
     # Memory
 
