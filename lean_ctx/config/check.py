@@ -10,6 +10,7 @@ from lean_ctx.config.settings import Config
 from lean_ctx.errors import LeanCtxError
 
 KEYS: dict[str, Any] = get_type_hints(Config, localns={"Literal": Literal})
+_RANGES = {"recall_bytes": (512, 8000), "startup_bytes": (512, 8192), "memory_similarity": (0, 1)}
 _TYPE_NAMES = {
     bool: "true or false",
     int: "a whole number, 0 or more",
@@ -62,6 +63,10 @@ def checked(key: str, value: object) -> object:
         value = _conformed(value, KEYS[key])
     except TypeError:
         raise LeanCtxError(f"`{key}` must be {_described(KEYS[key])}, not {value!r}") from None
+    if key in _RANGES and isinstance(value, int | float):
+        least, most = _RANGES[key]
+        if not least <= value <= most:
+            raise LeanCtxError(f"`{key}` must be from {least} to {most}, not {value}")
     if key == "bypass_patterns" and isinstance(value, tuple):
         for expression in value:
             try:

@@ -20,6 +20,8 @@ class Config:
     # Shell integration
 
     # Agents
+    rules_scope: Literal["global", "project", "both"] = "global"
+    rerun_changes_only: bool = True
 
     # MCP server
     tool_profile: Literal["granular", "lazy", "unified", "gateway"] = "granular"
@@ -33,6 +35,19 @@ class Config:
     serve_tools: tuple[str, ...] = ()
 
     # Memory
+    capture_prompts: bool = True
+    recall_bytes: int = 8000
+    recall_limit: int = 6
+    recall_kinds: tuple[str, ...] = ()
+    recall_counts: dict[str, int] = {}  # noqa: RUF012
+    startup_context: bool = False
+    startup_bytes: int = 4096
+    startup_handoffs: dict[str, int] = {}  # noqa: RUF012
+    memory_model: str = ""
+    memory_similarity: float = 0.25
+    draft_url: str = ""
+    draft_model: str = ""
+    draft_key_variable: str = ""
 
     # Reports
 

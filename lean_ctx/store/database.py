@@ -20,7 +20,7 @@ def transaction(database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         yield database
 
 
-def _version(database: sqlite3.Connection, path: str, known: int) -> int:
+def checked_version(database: sqlite3.Connection, path: str, known: int) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > known:
         raise LeanCtxError(
@@ -50,10 +50,10 @@ def connect(
         os.close(private.create(path, os.O_APPEND))
     database = sqlite3.connect(path, timeout=wait, isolation_level=None)
     try:
-        if _version(database, path, len(migrations)) < len(migrations):
+        if checked_version(database, path, len(migrations)) < len(migrations):
             _use_wal(database, wait)
             with transaction(database):
-                for statements in migrations[_version(database, path, len(migrations)) :]:
+                for statements in migrations[checked_version(database, path, len(migrations)) :]:
                     for statement in statements:
                         database.execute(statement)
                 database.execute(f"PRAGMA user_version = {len(migrations)}")
