@@ -1,0 +1,41 @@
+"""Blanks out the uses of C's preprocessor that no grammar can parse. Positions stay the same."""
+
+import re
+
+_NAME = rb"(?:_*[A-Z][A-Z0-9]*_[A-Z0-9_]*+|__[a-z_]++)"
+_ARGUMENTS = rb"(?:[ \t]*\((?:[^()]|\((?:[^()]|\([^()]{0,200}+\)){0,300}+\)){0,400}+\))"
+_MACRO = rb"\b" + _NAME + rb"\b" + _ARGUMENTS + rb"?+"
+_USES = re.compile(
+    rb"^[ \t]*+#(?:\\\r?\n|.)*+|//.*+|/\*(?s:.*?)(?:\*/|\Z)|\"(?:\\.|[^\"\\\n])*+\"?"  # left alone
+    rb"|\b(?:class|struct|union|enum)[ \t]++((?:%b\s++){1,4})(?=\w++\s*+(?:[:{;<]|final))"
+    rb"|^[ \t]*+(%b)(?=[ \t]*+\r?\n(?!\s*+[{}),|=]))"  # alone on its line
+    rb"|(?:\)|\bconst|\bnoexcept|\boverride)((?:\s++%b){1,6})(?=\s*+(?:[{:]|[;=]))"
+    rb"|(?:^|\b(?:static|inline|extern|constexpr|explicit|virtual|friend)\b|>)"
+    rb"[ \t]*+((?:%b\s++){1,4})(?=[\w:]++(?:<|[\s*&]++[\w(]))" % ((_MACRO,) * 4),
+    re.MULTILINE,
+)
+_CONDITION = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\r?\n|.)*+", re.MULTILINE)
+_TO_BLANKS = bytes(byte if byte == 10 else 32 for byte in range(256))
+
+
+def _blank(data: bytearray, start: int, end: int) -> None:
+    data[start:end] = data[start:end].translate(_TO_BLANKS)
+
+
+def without_macros(source: bytes) -> bytes:
+    """Conditions go, with each later branch that opens or closes what it does not itself hold."""
+    data = bytearray(source)
+    for match in _USES.finditer(source):
+        if match.lastindex:
+            _blank(data, *match.span(match.lastindex))
+    later_branches: list[int | None] = []  # for each open condition, where its present one began
+    for match in _CONDITION.finditer(source):
+        start = later_branches.pop() if match[1] != b"if" and later_branches else None
+        if start is not None:
+            branch = data[start : match.start()]
+            if any(branch.count(pair[0]) != branch.count(pair[1]) for pair in (b"{}", b"()")):
+                _blank(data, start, match.start())
+        if match[1] != b"endif":
+            later_branches.append(match.end() if match[1] == b"el" else None)
+        _blank(data, *match.span())
+    return bytes(data)

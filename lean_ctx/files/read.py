@@ -1,0 +1,151 @@
+"""Reads one file in one mode."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from lean_ctx.errors import LeanCtxError
+from lean_ctx.files import changes, excerpts, listings, outline
+from lean_ctx.files.novelty import informative_lines
+from lean_ctx.files.readers import Reader, Seen
+from lean_ctx.files.relevance import lines_for_task
+from lean_ctx.files.result import Result, fitting, plural, span
+from lean_ctx.files.source import Source, load, split_lines
+from lean_ctx.tokens import count
+
+MODES = ("full", "map", "signatures", "diff", "aggressive", "entropy", "task")
+BUDGET = 24_000  # Claude Code refuses a tool result of over 25,000 tokens
+STUB = "[unchanged; read again if you lack it]\n"
+_STUB_TOKENS = 13
+_NOTE_TOKENS = 30
+
+
+def _within(text: str, tokens: int, budget: int, first: int = 0) -> str:
+    """The start of `text`, if all of it is too much. `first` is the file's line that it starts at."""
+    if tokens <= budget:
+        return text
+    room = max(budget - _NOTE_TOKENS, 1)
+    lines = split_lines(text[: room * 12])
+    kept = fitting(lines if len(text) <= room * 12 else lines[:-1], room)
+    total = text.count("\n") + (not text.endswith("\n"))
+    if not kept:
+        start = text[: room // 3]
+        rest = f"{len(text) - len(start):,} more characters in {plural(total, 'line')}"
+        return f"{start}\n[cut inside a long line; {rest}: use search]\n"
+    if first:
+        rest = span(first + len(kept), first + total - 1)
+        return f"{''.join(kept)}[cut at {budget} tokens; the rest: lines={rest}]\n"
+    rest = plural(total - len(kept), "more line")
+    return f"{''.join(kept)}[cut at {budget} tokens; {rest}: ask for lines or a symbol]\n"
+
+
+def _content(source: Source, budget: int) -> str:
+    return source.note + _within(source.text, source.tokens, budget, 1) or "[empty file]\n"
+
+
+def _full(source: Source, reader: Reader | None, budget: int, *, fresh: bool) -> Result:
+    content = _content(source, budget)
+    whole = source.tokens <= budget
+    result = Result(content, source.tokens, "full")
+    if not reader:
+        return result
+    seen = reader.recall(source.path)
+    now = Seen(source.text, len(source.text) if whole else len(content))
+    if seen and not (fresh or seen.stubbed) and source.tokens > _STUB_TOKENS:
+        if seen == now:
+            reader.remember(source.path, replace(now, stubbed=True))
+            return Result(STUB, min(source.tokens, budget), "full", cache_hit=True)
+        had_all = reader.identified and seen.shown == len(seen.text) > 0
+        if had_all and (hunks := changes.difference(seen.text, source)):
+            text = f"[changed since your last read]\n{hunks}"
+            if count(text) < min(source.tokens, budget):
+                result = Result(text, min(source.tokens, budget), "diff", cache_hit=True)
+                now = Seen(source.text, len(source.text))
+    reader.remember(source.path, now)
+    return result
+
+
+def _diff(source: Source, reader: Reader | None, budget: int) -> Result:
+    """Against the reader's last read, else against git's HEAD; with neither, the content."""
+    seen = reader.recall(source.path) if reader else None
+    before = seen.text if seen and seen.shown else changes.committed(source)
+    since = "the last read" if seen and seen.shown else "HEAD"
+    if before is not None and (hunks := changes.difference(before, source)) is not None:
+        text = f"[{'changed' if hunks else 'unchanged'} since {since}]\n{hunks}"
+        if not hunks or count(text) < min(source.tokens, budget):
+            if reader and seen and seen.shown and hunks:
+                had_all = reader.identified and seen.shown == len(seen.text)
+                reader.remember(source.path, Seen(source.text, len(source.text), not had_all))
+            return Result(text, source.tokens, "diff", cache_hit=since != "HEAD")
+    return _full(source, reader, budget, fresh=True)
+
+
+def _no_outline(source: Source) -> str:
+    if outline.file_type(source.path, source.text):
+        return f"no outline of a file over {outline.MAX_CHARACTERS // 10**6} MB"
+    return "no outline for this type of file"
+
+
+def _view(source: Source, mode: str, task: str, budget: int) -> tuple[str, str]:
+    """The text, and the mode that gave it."""
+    if mode == "entropy":
+        return excerpts.with_gaps(source.lines, informative_lines(source.lines)), mode
+    found = outline.outline_of(source)
+    if mode == "aggressive":
+        return excerpts.without_comments(source, found), mode
+    if mode == "task":
+        kept, bears = lines_for_task(source, found, task)
+        note = "" if bears else "[nothing here names the task's words]\n"
+        return note + excerpts.with_gaps(source.lines, kept), mode
+    if found and mode == "signatures" and found.symbols:
+        return listings.signatures(found) + found.note, mode
+    if found and (text := listings.file_map(source, found, min(budget, listings.MAP_MOST))):
+        return text, "map"
+    reason = "no definitions" if found else _no_outline(source)
+    start = _within(source.text, source.tokens, min(max(source.tokens // 12, 100), 500), 1)
+    return f"[{reason}; its start:]\n{start}", "lines"
+
+
+def _check(mode: str, lines: str, symbol: str, task: str) -> None:
+    if mode not in MODES:
+        raise LeanCtxError(f"no mode {mode!r}: choose {', '.join(MODES)}")
+    if lines and symbol:
+        raise LeanCtxError("give lines or symbol, not both")
+    if mode == "task" and not (task.strip() or lines or symbol):
+        raise LeanCtxError("mode task needs task: a few words on what you are doing")
+
+
+def read(
+    path: Path,
+    mode: str = "full",
+    *,
+    lines: str = "",
+    symbol: str = "",
+    task: str = "",
+    fresh: bool = False,
+    reader: Reader | None = None,
+    budget: int = BUDGET,
+) -> Result:
+    """`lines` and `symbol` come before `mode`. Without a `reader`, nothing is remembered."""
+    mode = mode.lower() or "full"
+    _check(mode, lines, symbol, task)
+    source = load(path)
+    if lines:
+        text = excerpts.line_ranges(source, lines)
+        start = re.fullmatch(r"\D?([1-9]\d*)[^,]*", lines.strip().replace("-", "--", 1))
+        tokens = count(text)
+        text = _within(text, tokens, budget, int(start[1]) if start else 0)
+        return Result(source.note + text, tokens, "lines")
+    if symbol:
+        if not (found := outline.outline_of(source)):
+            raise LeanCtxError(f"{path}: {_no_outline(source)}; use search, then lines")
+        text, mode = excerpts.one_symbol(source, found, symbol), "symbol"
+    elif mode == "diff":
+        return _diff(source, reader, budget)
+    elif mode == "full":
+        return _full(source, reader, budget, fresh=fresh)
+    else:
+        text, mode = _view(source, mode, task, budget)
+    if not text or (tokens := count(text)) >= source.tokens:
+        return Result(_content(source, budget), source.tokens, "full")
+    return Result(source.note + _within(text, tokens, budget), source.tokens, mode)
