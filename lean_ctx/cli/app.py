@@ -17,6 +17,7 @@ MODULES = (
     "setup",
     "doctor",
     "config",
+    "mcp",
 )  # fmt: skip
 
 app = typer.Typer(

@@ -44,7 +44,7 @@ class Jail:
         return real
 
     def search(self, path: str | Path) -> Path:
-        """A folder to walk. Leave out what `hides` names, and follow no symlink."""
+        """A folder to walk. Ask `permits` about each entry."""
         given, real = self._locate(path)
         if real.is_file():
             return self.read(path)
@@ -63,11 +63,16 @@ class Jail:
             raise Refused(f"{path} controls what the agent may do. Use the host's own edit tool.")
         return real
 
-    def hides(self, path: str) -> bool:
-        """Whether a file met in a walk, by its absolute path, must be left out."""
-        return self._is_secret(path) or bool(
-            self._rules and self.rule_against("Read", claude_rules.posix_form(path))
-        )
+    def permits(self, met: str | Path) -> bool:
+        """Whether an entry met in a walk, by its absolute path, may be shown."""
+        path = str(met)
+        if os.path.islink(path):
+            try:
+                self.read(path)
+            except Refused:
+                return False
+        denied = self._rules and self.rule_against("Read", claude_rules.posix_form(path))
+        return not (denied or self._is_secret(path))
 
     def rule_against(self, tool: str, subject: str) -> str:
         """The Claude Code rule, if any, that keeps `tool` from a path or a command."""
