@@ -18,6 +18,9 @@ class Config:
     keep_megabytes: int = 1024
 
     # Shell integration
+    agents_only: bool = False
+    wrap_commands: tuple[str, ...] = ()
+    exclude_commands: tuple[str, ...] = ()
 
     # Agents
     rules_scope: Literal["global", "project", "both"] = "global"

@@ -1,0 +1,97 @@
+# For Windows PowerShell 5.1 and PowerShell 7. A function in a program's place would lose `--`,
+# split `a,b` and turn bytes into strings. So no function is defined: as PowerShell looks up a
+# typed command, it is handed lean-ctx-alias instead, which is a program too.
+
+function global:lean-ctx-off { $global:LeanCtx.Off = $true }
+function global:lean-ctx-on { $global:LeanCtx.Off = $false }
+
+# Whether the statement at `$Position` is this one command, with its output left to the host.
+$global:LeanCtx.IsShown = {
+    param($Position, $Name)
+    $text = $Position.StartScriptPosition.GetFullScript()
+    $tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$null)
+    $node = $tree.Find({
+            $args[0] -is [Management.Automation.Language.PipelineAst] -and
+            $args[0].Extent.StartOffset -eq $Position.StartOffset
+        }, $false)
+    if (-not $node -or $node.PipelineElements.Count -ne 1) { return $false }
+    $call = $node.PipelineElements[0]
+    if ($call -isnot [Management.Automation.Language.CommandAst]) { return $false }
+    if ($call.GetCommandName() -ne $Name) { return $false }
+    foreach ($redirection in $call.Redirections) {
+        if ($redirection.Extent.Text -notmatch '^2>\s*(&1|\$null)$') { return $false }
+    }
+    for (; $node.Parent; $node = $node.Parent) {
+        $kind = $node.GetType().Name
+        $holder = '^(StatementBlock|NamedBlock|PipelineChain)Ast$'
+        if ($kind -eq 'NamedBlockAst') { $holder = '^ScriptBlockAst$' }
+        if ($kind -match '^(StatementBlock|CatchClause)Ast$') {
+            $holder = '^((If|For|ForEach|While|DoWhile|Try)Statement|CatchClause)Ast$'
+        }
+        if ($node.Parent.GetType().Name -notmatch $holder) { return $false }
+    }
+    $true
+}
+
+$global:LeanCtx.Lookup = {
+    param($Name, $Found)
+    if ($global:LeanCtx.Off) { return }
+    $command = $Found.Command
+    if ($command.CommandType -eq 'Alias') { $command = $command.ResolvedCommand }
+    if (-not $command -or $command.CommandType -notin 'Application', 'ExternalScript') { return }
+    $program = $command.Name -replace '\.(exe|cmd|bat|ps1)$'
+    if ($program -notin $global:LeanCtx.Programs -or $Name -match '[\\/]') { return }
+    if (-not $global:LeanCtx.Top -and [Console]::IsOutputRedirected) { return }
+    $stack = @(Get-PSCallStack)
+    if ($stack.Count -ne 3 -or $stack[2].ScriptName) { return }
+    $position = $stack[2].Position
+    $path = $command.Path
+    if ($command.Name -match '\.(cmd|bat|ps1)$') {
+        # Scripts have quoting rules of their own. npm and its like come as both .ps1 and .cmd.
+        if ($position.Text -notmatch '^[\w ./\\:=+-]+( 2>&1)?$') { return }
+        $path = $path -replace '\.ps1$', '.cmd'
+    }
+    foreach ($file in $global:LeanCtx.Needs + $path) {
+        if (-not [IO.File]::Exists($file)) { return }
+    }
+    if (-not (& $global:LeanCtx.IsShown $position $Name)) { return }
+    $call = "$($MyInvocation.HistoryId) $($position.StartOffset) $($position.Text)"
+    if ($call -ne $global:LeanCtx.Call) { $global:LeanCtx.Call = $call; $global:LeanCtx.Repeats = 0 }
+    if (++$global:LeanCtx.Repeats -gt 10) { return }
+    $launcher = $ExecutionContext.InvokeCommand.GetCommand($global:LeanCtx.Launcher, 'Application')
+    if (-not $launcher) { return }
+    $env:LEAN_CTX_PROGRAM = if ($Name -eq $program) { [IO.Path]::GetFileName($path) } else { $path }
+    $Found.Command = $launcher
+}
+
+& {
+    if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') { return }
+    $signs = @(foreach ($name in $global:LeanCtx.Signs) {
+            $value = [Environment]::GetEnvironmentVariable($name)
+            if ($value) { "$name=$value" }
+        })
+    $agent = $signs -or $env:LEAN_CTX_AGENT -in '1', 'true'
+    if ($agent -and -not $env:LEAN_CTX_NESTED) {
+        # A host sets its variable for its commands only: a parent that has it is one of them.
+        $parent = if ($signs -and [IO.Path]::DirectorySeparatorChar -eq '/') {
+            "$(ps eww -p ([Diagnostics.Process]::GetCurrentProcess().Parent.Id) 2>$null)"
+        }
+        $global:LeanCtx.Top = -not ($parent -and $parent.Contains(" $($signs[0])"))
+    }
+    if ($agent) { $env:LEAN_CTX_NESTED = '1' }
+    $options = [Environment]::GetCommandLineArgs()
+    $person = ($options -match '^--?noe') -or -not ($options -match '^--?(c|e|ec|co?m.*|enc.*)$')
+    if (-not ($global:LeanCtx.Top -or ($person -and ($agent -or -not $global:LeanCtx.AgentsOnly)))) {
+        return
+    }
+    if ($global:LeanCtx.Hooked) { return }
+    $global:LeanCtx.Hooked = $true
+    $hook = [EventHandler[Management.Automation.CommandLookupEventArgs]] {
+        # The prompt and cmdlets are looked up too, and no fault here may stop a command.
+        if ($args[1].CommandOrigin -eq 'Runspace') {
+            try { $null = & $global:LeanCtx.Lookup $args[0] $args[1] } catch { $Error.RemoveAt(0) }
+        }
+    }
+    $commands = $ExecutionContext.InvokeCommand
+    $commands.PostCommandLookupAction = [Delegate]::Combine($commands.PostCommandLookupAction, $hook)
+}
