@@ -63,3 +63,12 @@ def project_root(folder: str) -> str:
             return folder
         current = parent
     return current
+
+
+def on_path(program: str) -> list[str]:
+    """Every `program` on PATH, in order. The current folder is never searched."""
+    import shutil
+
+    folders = filter(os.path.isabs, os.get_exec_path())
+    found = (shutil.which(os.path.join(folder, program)) for folder in folders)
+    return list(dict.fromkeys(filter(None, found)))

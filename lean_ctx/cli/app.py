@@ -15,7 +15,12 @@ from lean_ctx.store.log import log_error
 # does not pay for loading the others.
 MODULES = (
     "setup",
+    "agents",
     "doctor",
+    "memory",
+    "handoff",
+    "scope",
+    "review",
     "config",
     "mcp",
 )  # fmt: skip

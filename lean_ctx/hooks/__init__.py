@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 # NAME -> (module in this package, function). A function takes the event and the words after
 # NAME, and returns the answer or None. Agents' files hold these names: never rename one.
 HANDLERS = {
+    "memory": ("memory", "recall"),
+    "codex-pretooluse": ("codex", "pre_tool_use"),
+    "codex-session-start": ("lifecycle", "session_start"),
     "observe": ("lifecycle", "observe"),
+    "claude-session-start": ("claude", "session_start"),
+    "claude-posttooluse": ("claude", "post_tool_use"),
+    "claude-observe": ("lifecycle", "observe"),
 }
 
 

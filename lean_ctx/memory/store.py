@@ -1,0 +1,70 @@
+"""An open store, tied to one scope. Every operation takes one, and none takes a scope."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lean_ctx import redact
+from lean_ctx.errors import LeanCtxError
+from lean_ctx.memory import schema, scopes
+from lean_ctx.store import database
+
+MAX_CHARACTERS = 100_000
+
+
+class Memory:
+    def __init__(self, db: sqlite3.Connection, folder: str, conversation: str) -> None:
+        self.db = db
+        self.folder = folder
+        self.conversation = conversation
+        self.scope = scopes.resolve(db, folder, conversation)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction, however deeply nested. The scope exists from its first write."""
+        if self.db.in_transaction:
+            yield
+            return
+        with database.transaction(self.db):
+            scopes.register(self.db, self.scope)
+            yield
+
+    def fix_scope(self) -> None:
+        """From now on the conversation keeps this scope, wherever it goes."""
+        if self.conversation and not scopes.bound(self.db, "conversation", self.conversation):
+            with self.writing():
+                scopes.set_binding(self.db, "conversation", self.conversation, self.scope.name)
+
+
+@contextmanager
+def opened(folder: str, conversation: str = "", wait: float = 60.0) -> Iterator[Memory]:
+    """The memory of `conversation`, which runs in `folder`."""
+    try:
+        db = schema.connect(wait)
+        try:
+            yield Memory(db, folder, conversation)
+        finally:
+            db.close()
+    except sqlite3.Error as error:
+        raise LeanCtxError(f"cannot use {schema.store_file()}: {error}") from error
+
+
+def timestamp(days_from_now: float = 0) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + days_from_now * 86400))
+
+
+def packed(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def storable(text: str, name: str = "the text") -> str:
+    """`text` as it may go to disk: valid Unicode, with its credentials masked."""
+    if len(text) > MAX_CHARACTERS:
+        raise LeanCtxError(f"{name} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    return redact.mask(text.encode(errors="replace").decode().replace("\0", ""))
+
+
+def storable_list(texts: list[str], name: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, (storable(text, name).strip() for text in texts))))
