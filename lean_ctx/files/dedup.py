@@ -1,0 +1,129 @@
+"""Blocks that are repeated across files.
+
+TF-IDF picks each block's most telling word runs; blocks that share some of those are compared, by
+Jaccard similarity over all their runs.
+"""
+
+import heapq
+import math
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from lean_ctx.errors import LeanCtxError
+from lean_ctx.files.outline import file_type, outline_of
+from lean_ctx.files.outline.model import Kind, descend
+from lean_ctx.files.relevance import paragraphs
+from lean_ctx.files.result import Result, fitting, label, plural, span, unmatched
+from lean_ctx.files.source import Source, read_bytes
+from lean_ctx.files.walk import Listing, Permitted, walk
+from lean_ctx.tokens import count
+
+BUDGET = 2000
+MAX_BYTES = 60_000_000
+MAX_FILE_BYTES = 500_000  # a larger file is generated
+LEAST_LINES, LEAST_RUNS = 4, 20
+SIMILAR = 0.6
+_TELLING, _COMPARED, _PLACES = 8, 12, 8
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(eq=False)
+class _Block:
+    file: str
+    lines: range
+    name: str
+    text: str
+    runs: Counter[int]  # each two words in a row, hashed
+
+
+def _blocks(file: str, source: Source) -> Iterator[_Block]:
+    """Each outermost function, and each paragraph between them."""
+    outline = outline_of(source) if not isinstance(file_type(source.path), str) else None
+    units = [
+        (range(symbol.first, symbol.last + 1), symbol.name)
+        for owners, symbol in descend(outline.symbols if outline else [])
+        if symbol.kind is Kind.FUNCTION and all(owner.kind is not Kind.FUNCTION for owner in owners)
+    ]
+    taken = {line for lines, _ in units for line in lines}
+    units += [(lines, "") for lines in paragraphs(source.lines, taken)]
+    for lines, name in units:
+        if len(lines) >= LEAST_LINES:
+            text = "".join(source.lines[lines.start - 1 : lines.stop - 1])
+            words = _WORD.findall(text)
+            if len(runs := Counter(map(hash, zip(words, words[1:], strict=False)))) >= LEAST_RUNS:
+                yield _Block(file, lines, name, text, runs)
+
+
+def _read_blocks(root: Path, listing: Listing) -> list[_Block]:
+    sizes = {file: os.path.getsize(file) for file in listing.files}
+    files = [f for f, size in sizes.items() if size <= MAX_FILE_BYTES and file_type(Path(f)) != "lock"]
+    listing.left_out["large or lock"] += len(sizes) - len(files)
+    if sum(sizes[file] for file in files) > MAX_BYTES:
+        raise LeanCtxError(f"{root} holds over {MAX_BYTES // 10**6} MB: name a folder inside it")
+    blocks: list[_Block] = []
+    for file in files:
+        try:
+            blocks += _blocks(file, Source(Path(file), read_bytes(Path(file))))
+        except LeanCtxError:
+            listing.left_out["binary or unreadable"] += 1
+    return blocks
+
+
+def _jaccard(one: _Block, other: _Block) -> float:
+    shared = len(one.runs.keys() & other.runs.keys())
+    return shared / (len(one.runs) + len(other.runs) - shared)
+
+
+def _groups(blocks: list[_Block]) -> list[list[tuple[_Block, float]]]:
+    """Each block joins the earlier block that it is most like, or starts a group."""
+    spread = Counter(run for block in blocks for run in block.runs)
+    rarity = {run: math.log(1 + len(blocks) / n) for run, n in spread.items() if n > 1}
+    groups: dict[_Block, list[tuple[_Block, float]]] = {}
+    leaders_with: dict[int, list[_Block]] = defaultdict(list)
+    for block in blocks:
+        weights = {run: (1 + math.log(n)) * rarity[run] for run, n in block.runs.items() if run in rarity}
+        if len(weights) < SIMILAR * len(block.runs):
+            continue
+        telling = heapq.nlargest(_TELLING, weights, key=weights.__getitem__)
+        votes = Counter(leader for run in telling for leader in leaders_with[run][-50:])
+        scores = {leader: _jaccard(block, leader) for leader, _ in votes.most_common(_COMPARED)}
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best and scores[best] >= SIMILAR:
+            groups[best].append((block, scores[best]))
+        else:
+            groups[block] = [(block, 1.0)]
+            for run in weights:
+                leaders_with[run].append(block)
+    return [group for group in groups.values() if len({block.file for block, _ in group}) > 1]
+
+
+def _report(group: list[tuple[_Block, float]], repeated: int, base: Path) -> str:
+    leader = group[0][0]
+    exact = all(block.text.split() == leader.text.split() for block, _ in group)
+    likeness = "the same" if exact else f"{min(*(score for _, score in group), 0.99):.0%} alike"
+    title = leader.name or leader.text.strip().partition("\n")[0][:60].rstrip()
+    places = [
+        f" {label(block.file, base)}:{span(block.lines[0], block.lines[-1])}\n"
+        for block, _ in group[:_PLACES]
+    ]
+    more = f" (+{len(group) - _PLACES} more)\n" * (len(group) > _PLACES)
+    return f"{len(group)} copies, {likeness}, {repeated} tokens: {title}\n{''.join(places)}{more}"
+
+
+def dedup(path: Path, *, base: Path, permitted: Permitted, budget: int = BUDGET) -> Result:
+    if path.is_file():
+        raise LeanCtxError(f"{path} is a file: name the folder whose files are to be compared")
+    listing = walk(path, permitted)
+    groups = _groups(_read_blocks(path, listing))
+    repeated = [sum(count(block.text) for block, _ in group[1:]) for group in groups]
+    order = sorted(range(len(groups)), key=lambda index: -repeated[index])
+    reports = fitting((_report(groups[index], repeated[index], base) for index in order), budget)
+    shown = f"; the largest {len(reports)} are shown" * (len(reports) < len(groups))
+    total = f", {sum(repeated)} tokens in copies" * bool(groups)
+    files = plural(len(listing.files), "file")
+    summary = f"[{plural(len(groups), 'repeated block')} in {files}{total}{shown}]\n"
+    return unmatched("".join(reports) + summary + listing.note(), "dedup")
