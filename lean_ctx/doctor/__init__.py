@@ -10,9 +10,11 @@ from lean_ctx.errors import LeanCtxError
 # Modules of this package. Each has `checks() -> Iterable[Check]`.
 CHAIN = (
     "basics",
+    "agents",
 )  # fmt: skip
 # Those that run only when named: `lean-ctx doctor NAME`.
 ON_REQUEST: tuple[str, ...] = (
+    "integrations",
 )  # fmt: skip
 
 type Probe = Callable[[], Iterable[Check]]
@@ -27,7 +29,13 @@ def probes(topic: str = "") -> dict[str, Probe]:
     """What `lean-ctx doctor [TOPIC]` runs, by name."""
     if topic in CHAIN + ON_REQUEST or not topic:
         return {name: partial(_module_checks, name) for name in ([topic] if topic else CHAIN)}
-    raise LeanCtxError(f"doctor knows no `{topic}`: choose from {', '.join(CHAIN + ON_REQUEST)}")
+    from lean_ctx.doctor.integrations import agent_checks
+    from lean_ctx.install.agents.catalog import AGENTS
+
+    if topic.lower() in AGENTS:
+        return {topic: partial(agent_checks, AGENTS[topic.lower()])}
+    known = ", ".join([*CHAIN, *ON_REQUEST, *AGENTS])
+    raise LeanCtxError(f"doctor knows no `{topic}`: choose from {known}")
 
 
 def _run(name: str, probe: Probe) -> list[Check]:

@@ -1,4 +1,4 @@
-"""`hook observe`: follows conversations as they start, fork, are compacted and end."""
+"""Follows conversations as they start, fork, are compacted and end."""
 
 from lean_ctx.store import conversations
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 def observe(event: Json, arguments: list[str]) -> None:
     session, subagent = event["session_id"], event.get("agent_id") or ""
     match event["hook_event_name"]:
-        case "SessionStart" | "PreCompact" | "PreCompress":
+        case "SessionStart" | "PreCompact":
             conversations.renew(session)
         case "SubagentStart":
             conversations.subagent_started(session, subagent)
@@ -18,3 +18,15 @@ def observe(event: Json, arguments: list[str]) -> None:
             conversations.subagent_stopped(session, subagent)
         case "PreToolUse":
             conversations.announce_call(event["tool_use_id"], session, subagent)
+
+
+def session_start(event: Json, arguments: list[str]) -> None:
+    """Also builds the caches, which a command in a sandbox can read but not write."""
+    from lean_ctx import config
+    from lean_ctx.compress import library
+
+    conversations.renew(event["session_id"])
+    config.load()
+    library.load()
+    library.load(event["cwd"])
+    conversations.expire()

@@ -65,6 +65,8 @@ def mcp_reader(meta: Mapping[str, object]) -> str:
         found = _read(path)
         private.remove(path)
         return found
+    if window := meta.get("windowId"):  # Codex's thread, and how often it has been compacted
+        return _plain(str(window))
     session, thread = meta.get("sessionId"), meta.get("threadId")
     return reader(str(session), str(thread)) if session and thread else ""
 

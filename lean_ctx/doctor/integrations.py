@@ -1,0 +1,93 @@
+"""Each link between an agent and lean-ctx: `doctor integrations` and `doctor NAME`."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lean_ctx.doctor import agent_hooks
+from lean_ctx.doctor.check import Check
+from lean_ctx.install import agents, textfile
+from lean_ctx.install.agents import layers
+from lean_ctx.install.agents.catalog import AGENTS, Agent
+from lean_ctx.install.agents.parts import SERVER
+from lean_ctx.install.agents.rules import rules_for
+
+
+def checks(*, ask_host: bool = True) -> Iterator[Check]:
+    attached = [agent for agent in AGENTS.values() if _is_attached(agent)]
+    for agent in attached:
+        yield from agent_checks(agent, ask_host=ask_host)
+    for agent in agents.found():
+        if agent not in attached:
+            yield Check(agent.name, "skipped", "found, but not attached", agents.remedy(agent))
+
+
+def _is_attached(agent: Agent) -> bool:
+    found = layers.layers(agent, agents.project_root())
+    return bool(agents.installed(agent)) or any(at.get(agent.servers, SERVER) for at in found)
+
+
+def agent_checks(agent: Agent, *, ask_host: bool = True) -> Iterator[Check]:
+    for check in _links(agent, ask_host):
+        yield replace(check, name=f"{agent.name} {check.name}")
+
+
+def _links(agent: Agent, ask_host: bool) -> Iterator[Check]:
+    found = layers.layers(agent, agents.project_root())
+    yield _host(agent)
+    yield from (faults := list(_config_faults(agent, found)))
+    if faults:
+        return
+    yield Check("config", "ok", f"{len(found)} files parse; its folder is {agent.home()}")
+    if agent.hooks:
+        yield from agent_hooks.checks(agent, found, ask_host=ask_host)
+    for warning in layers.rivals(found):
+        yield Check("other hooks", "warning", warning, "Remove one of the two.")
+    yield _server(agent, found)
+    yield _rules(agent)
+
+
+def _host(agent: Agent) -> Check:
+    if program := agent.executable():
+        return Check("host", "ok", program)
+    if not agent.hooks and agent.is_present():
+        return Check("host", "ok", f"its folder is {agent.home()}")
+    detail = f"`{agent.program}` is not on PATH" if agent.program else f"no {agent.home()}"
+    return Check("host", "warning", detail, f"Install {agent.title}, unless an app of it has.")
+
+
+def _config_faults(agent: Agent, found: list[layers.Layer]) -> Iterator[Check]:
+    for layer in found:
+        if layer.problem:
+            yield Check("config", "fault", f"{layer.path}: {layer.problem}", "Correct that file.")
+        elif agent.name == "codex" and layer.path.suffix == ".json":
+            try:
+                json.loads(layer.path.read_bytes().decode())
+            except ValueError as error:
+                remedy = "Codex reads plain JSON only: remove any comment, last comma or BOM."
+                yield Check("config", "fault", f"{layer.path}: {error}", remedy)
+
+
+def _server(agent: Agent, found: list[layers.Layer]) -> Check:
+    layer = next((at for at in reversed(found) if at.get(agent.servers, SERVER, "command")), None)
+    if not layer:
+        return Check("MCP entry", "fault", f"none in {agent.file('mcp')}", agents.remedy(agent))
+    entry = layer.get(agent.servers, SERVER)
+    program = entry["command"][0] if isinstance(entry["command"], list) else entry["command"]
+    if not os.path.isabs(str(program)) or not os.access(program, os.X_OK):
+        detail = f"{layer.path} runs {program}, which is not the full path of a program"
+        return Check("MCP entry", "fault", detail, agents.remedy(agent))
+    if entry.get("enabled") is False or entry.get("disabled"):
+        return Check("MCP entry", "warning", f"switched off in {layer.path}", "Switch it on there.")
+    return Check("MCP entry", "ok", str(layer.path))
+
+
+def _rules(agent: Agent) -> Check:
+    paths = [path for at in (None, agents.project_root()) if (path := agent.file("rules", at))]
+    for path in paths:
+        text = textfile.text_of(textfile.read(path))
+        if rules_for(agent).remove(text) != text:
+            return Check("rules", "ok", str(path))
+    remedy = agents.remedy(agent, "" if agent.user.rules else " --project")
+    return Check("rules", "warning", f"none in {' or '.join(map(str, paths))}", remedy)

@@ -1,0 +1,122 @@
+"""Attaches lean-ctx to an agent: its hooks, its MCP entry and its rules."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lean_ctx import config, paths
+from lean_ctx.errors import LeanCtxError
+from lean_ctx.install import executable, record
+from lean_ctx.install.agents.catalog import AGENTS, CLAUDE, CODEX, Agent, HookSpec
+from lean_ctx.install.agents.parts import Hook, JsonServer, TomlServer
+from lean_ctx.install.agents.rules import rules_for
+from lean_ctx.install.parts import Change
+
+# What decides where our files are, and then all else that the MCP server reads.
+_PLACES = ("LEAN_CTX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
+FORWARDED = (
+    *_PLACES,
+    *("XDG_STATE_HOME", "XDG_RUNTIME_DIR", "TMPDIR", "CODEX_HOME", "LCTX_ALLOW_PATH"),
+    *("LEAN_CTX_LAZY_TOOLS", "LEAN_CTX_UNIFIED", "LEAN_CTX_DISABLED_TOOLS", "LEAN_CTX_SCOPE"),
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    project: bool = False  # this project's files, not the user's
+    with_shell: bool = False
+    shell_prefix: bool = False
+    server_url: str = ""
+
+
+def project_root() -> Path:
+    return Path(paths.project_root(os.getcwd()))
+
+
+def owner(agent: Agent, project: Path | None) -> str:
+    return f"{agent.name} in {project}" if project else agent.name
+
+
+def hook(agent: Agent, spec: HookSpec) -> Hook:
+    program = executable.lean_ctx()
+    posix = shlex.quote(Path(program).as_posix())  # Claude Code on Windows runs Git Bash
+    handler = {"type": "command", "command": f"{posix} hook {spec.words}", "timeout": spec.seconds}
+    if agent is CODEX and sys.platform == "win32":
+        handler["commandWindows"] = f"{powershell_call(program)} hook {spec.words}"
+    return Hook(spec.event, spec.matcher, handler, holds_place=agent is CODEX)
+
+
+def powershell_call(program: str) -> str:
+    """Without `&`, PowerShell reads a quoted path as a string. It has five single quotes."""
+    return f"& '{''.join(c * 2 if c in "'‘’‚‛" else c for c in program)}'"
+
+
+def _server(agent: Agent, options: Options) -> JsonServer | TomlServer:
+    program, arguments = executable.lean_ctx(), ["mcp"]
+    if options.server_url:
+        arguments += ["--url", options.server_url]
+    # Once approved, ctx_shell and ctx_edit are out of sight of the agent's own rules.
+    elif agent.shell in ("hooks", "bash_env") and not options.with_shell:
+        arguments.append("--without-shell")
+    entry: dict[str, Any] = {"command": program, "args": arguments}
+    if agent.name == "opencode":
+        entry = {"command": [program, *arguments]}
+    if agent.variables == "named":
+        entry["env_vars"] = list(FORWARDED)
+    places = {name: os.environ[name] for name in _PLACES if os.environ.get(name)}
+    if agent.variables == "copied" and places:  # an editor may not be started from a shell
+        entry["env"] = places
+    return (TomlServer if agent is CODEX else JsonServer)(agent.servers, entry | agent.entry)
+
+
+def _rules(agent: Agent, project: Path | None) -> Iterator[Change]:
+    scope = config.load().rules_scope
+    levels: list[Path | None] = [project] if project or scope != "project" else []
+    # Plain `setup` is often run from the home folder, which is no project.
+    if not project and scope != "global" and (project_root() / ".git").exists():
+        levels.append(project_root())
+    for level in levels:
+        if path := agent.file("rules", level):
+            yield Change(owner(agent, level), path, rules_for(agent))
+
+
+def changes(agent: Agent, options: Options) -> list[Change]:
+    if options.shell_prefix and agent is not CLAUDE:
+        raise LeanCtxError("--shell-prefix is for Claude Code only")
+    project = project_root() if options.project else None
+    name = owner(agent, project)
+    found = list(_rules(agent, project))
+    if path := agent.file("hooks", project):
+        found += [Change(name, path, hook(agent, spec)) for spec in agent.hooks]
+    # An agent with no MCP file for a project has the user's alone.
+    if path := agent.file("mcp", project) or agent.file("mcp"):
+        found.append(Change(name, path, _server(agent, options)))
+    return found
+
+
+def installed(agent: Agent) -> list[Change]:
+    """Ours in its files, at the user's level and in every project."""
+    return [change for change in record.installed() if change.owner.split()[0] == agent.name]
+
+
+def outdated(agent: Agent, options: Options, wanted: Sequence[Change]) -> list[Change]:
+    """What an earlier run put in at this level, and this one does not ask for."""
+    name = owner(agent, project_root() if options.project else None)
+    kept = {(change.path, change.part.key) for change in wanted}
+    return [
+        change
+        for change in installed(agent)
+        if change.owner == name and (change.path, change.part.key) not in kept
+    ]
+
+
+def found() -> list[Agent]:
+    return [agent for agent in AGENTS.values() if agent.is_present()]
+
+
+def remedy(agent: Agent, options: str = "") -> str:
+    return f"Run `lean-ctx init --agent {agent.name}{options}`."
