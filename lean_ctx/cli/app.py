@@ -22,6 +22,7 @@ MODULES = (
     "scope",
     "review",
     "config",
+    "files",
     "mcp",
 )  # fmt: skip
 

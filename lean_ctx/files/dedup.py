@@ -60,7 +60,9 @@ def _blocks(file: str, source: Source) -> Iterator[_Block]:
 
 def _read_blocks(root: Path, listing: Listing) -> list[_Block]:
     sizes = {file: os.path.getsize(file) for file in listing.files}
-    files = [f for f, size in sizes.items() if size <= MAX_FILE_BYTES and file_type(Path(f)) != "lock"]
+    files = [
+        f for f, size in sizes.items() if size <= MAX_FILE_BYTES and file_type(Path(f)) != "lock"
+    ]
     listing.left_out["large or lock"] += len(sizes) - len(files)
     if sum(sizes[file] for file in files) > MAX_BYTES:
         raise LeanCtxError(f"{root} holds over {MAX_BYTES // 10**6} MB: name a folder inside it")
@@ -85,7 +87,9 @@ def _groups(blocks: list[_Block]) -> list[list[tuple[_Block, float]]]:
     groups: dict[_Block, list[tuple[_Block, float]]] = {}
     leaders_with: dict[int, list[_Block]] = defaultdict(list)
     for block in blocks:
-        weights = {run: (1 + math.log(n)) * rarity[run] for run, n in block.runs.items() if run in rarity}
+        weights = {
+            run: (1 + math.log(n)) * rarity[run] for run, n in block.runs.items() if run in rarity
+        }
         if len(weights) < SIMILAR * len(block.runs):
             continue
         telling = heapq.nlargest(_TELLING, weights, key=weights.__getitem__)

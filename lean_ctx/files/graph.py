@@ -21,7 +21,10 @@ def _section(title: str, files: Collection[str], root: Path) -> str:
     for name in sorted(kept):
         folder, slash, name = name.rstrip().rpartition("/")
         folders[folder + slash].append(name)
-    lines = [f" {folder}{' ' * bool(folder and names[1:])}{' '.join(names)}\n" for folder, names in folders.items()]
+    lines = [
+        f" {folder}{' ' * bool(folder and names[1:])}{' '.join(names)}\n"
+        for folder, names in folders.items()
+    ]
     more = f" (+{len(files) - len(kept)} more)\n" * (len(kept) < len(files))
     return f"{title} ({len(files)}):\n{''.join(lines)}{more}" if files else ""
 

@@ -82,7 +82,10 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
     "swift": (_LINE + r"(?:@\w++ +)?import +(?:[a-z]++ +)?([\w.]++)", _whole),
     "php": (r"\nuse +(?:function +|const +)?([\w\\]++)" + _GROUP, _qualified),
     "ruby": (r"""(?:require(?:_relative)?|autoload[ (]:\w++,)[ (]+["']([^"'\n#]++)["']""", _whole),
-    "bash": (_LINE + r"""(?:source|\.) +"?(?:\$\([^\n]{0,99}\)"?|\$\{?\w++\}?"?)?([\w./~-]++)""", _whole),
+    "bash": (
+        _LINE + r"""(?:source|\.) +"?(?:\$\([^\n]{0,99}\)"?|\$\{?\w++\}?"?)?([\w./~-]++)""",
+        _whole,
+    ),
     "lua": (r"""require[ (]*+["']([\w./-]++)["']""", _whole),
     "elixir": (_LINE + r"(?:alias|import|use|require) +([A-Z][\w.]*+)" + _GROUP, _qualified),
     "zig": (r'@import\("([^"\n]++)"', _whole),

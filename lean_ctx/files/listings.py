@@ -49,6 +49,8 @@ def top_level(symbols: list[Symbol]) -> list[Symbol]:
 
 def _members(symbol: Symbol) -> list[Symbol]:
     """A type's methods, or its fields if it has none."""
+    if symbol.kind is Kind.RECORD:
+        return symbol.members
     members = _public(symbol.members) if symbol.kind is Kind.TYPE else []
     return [each for each in members if each.kind in (*_CALLABLE, Kind.TYPE)] or members
 
@@ -63,11 +65,15 @@ def _entry(symbol: Symbol, *, signed: bool, members: bool) -> str:
     return f"{span(symbol.first, symbol.last)} {title}{': ' * bool(listed)}{listed}\n"
 
 
-def _code_layouts(outline: Outline) -> Iterator[str]:
-    """From the fullest to the briefest."""
-    symbols = top_level(outline.symbols)
-    main = [each for each in symbols if each.kind not in (Kind.VALUE, Kind.CONSTANT)]
+def _split(symbols: list[Symbol]) -> tuple[list[Symbol], list[Symbol]]:
+    """Types and functions; then plain values."""
     values = [each for each in symbols if each.kind in (Kind.VALUE, Kind.CONSTANT)]
+    return [each for each in symbols if each.kind not in (Kind.VALUE, Kind.CONSTANT)], values
+
+
+def _code_layouts(symbols: list[Symbol]) -> Iterator[str]:
+    """From the fullest to the briefest."""
+    main, values = _split(symbols)
     rest = f"values: {', '.join(names(values))}\n" if values else ""
     yield "".join(
         _entry(symbol, signed=True, members=False)
@@ -112,7 +118,10 @@ def file_map(source: Source, outline: Outline, most: int = MAP_MOST) -> str:
         fitted = next((layout for layout in layouts if _fits(layout, budget)), "")
         return fitted or listed("top level:", names(outline.symbols), most - 10)
     imports = listed("imports:", _imported(source, outline), most // 4)
-    for layout in _code_layouts(outline):
+    symbols = top_level(outline.symbols)
+    for layout in _code_layouts(symbols):
         if _fits(imports + layout, budget):
             return imports + layout
-    return imports + listed("defines:", names(top_level(outline.symbols)), most * 2 // 3)
+    main, values = _split(symbols)
+    text = imports + listed("defines:", names(main), most // 2)
+    return text + listed("values:", names(values), max(budget - count(text) - 8, MAP_LEAST // 2))

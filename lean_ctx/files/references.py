@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 from lean_ctx.files.imports import Import
 
-_TYPES = r"(?:class|interface|enum|record|struct|trait|object|protocol|actor|typealias) +([A-Z]\w*+)"
+_TYPES = (
+    r"(?:class|interface|enum|record|struct|trait|object|protocol|actor|typealias) +([A-Z]\w*+)"
+)
 _DEFINED = {
     "java": _TYPES,
     "csharp": _TYPES,
@@ -54,8 +56,11 @@ def names_in(language: str, folder: str, text: str, imports: list[Import]) -> Na
         defined.add((outer or own, name))
     visible = {own} | {prefix[:-1].replace("\\", ".") for prefix in _QUALIFIED.findall(text)}
     visible |= {found.module for found in imports}
-    visible |= {found.module.rpartition(".")[0] for found in imports if language in ("java", "scala")
-                and found.module.rpartition(".")[2][:1].isupper()}
+    visible |= {
+        found.module.rpartition(".")[0]
+        for found in imports
+        if language in ("java", "scala") and found.module.rpartition(".")[2][:1].isupper()
+    }
     while language == "csharp" and own:
         visible.add(own := own.rpartition(".")[0])
     return Names(frozenset(defined), frozenset(visible), words)

@@ -31,7 +31,9 @@ def paragraphs(lines: list[str], taken: set[int]) -> Iterator[range]:
     numbers = range(1, len(lines) + 1)
     for free, run in groupby(numbers, lambda n: n not in taken and not lines[n - 1].isspace()):
         if free:
-            yield from (range(part[0], part[-1] + 1) for part in batched(run, _PARAGRAPH, strict=False))
+            yield from (
+                range(part[0], part[-1] + 1) for part in batched(run, _PARAGRAPH, strict=False)
+            )
 
 
 def _units(source: Source, outline: Outline | None) -> tuple[set[int], list[tuple[str, range]]]:

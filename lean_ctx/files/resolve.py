@@ -54,7 +54,9 @@ class Resolver:
 
     def _ending_in(self, tail: str, importer: str) -> list[str]:
         """The nearest to `importer` first."""
-        found = [f for f in self._by_name.get(posixpath.basename(tail), ()) if f.endswith(f"/{tail}")]
+        found = [
+            f for f in self._by_name.get(posixpath.basename(tail), ()) if f.endswith(f"/{tail}")
+        ]
         return sorted(found, key=lambda file: -len(commonprefix([file, importer])))
 
     def _python_module(self, importer: str, module: str) -> list[str]:
@@ -63,7 +65,9 @@ class Resolver:
         if dots := len(module) - len(name):
             return self._first([f"{importer}{'/..' * dots}/{stem}"], _PYTHON_ENDINGS)
         if name.partition(".")[0] in sys.stdlib_module_names:
-            return self._first([f"{importer}/../{stem}"] * self._is_script(importer), _PYTHON_ENDINGS)
+            return self._first(
+                [f"{importer}/../{stem}"] * self._is_script(importer), _PYTHON_ENDINGS
+            )
         for tail in (stem + ending for ending in _PYTHON_ENDINGS):
             for file in self._ending_in(tail, importer):
                 top = file.removesuffix(tail)

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from lean_ctx.files.outline import documents, locks, managed, native, scripting, web
 from lean_ctx.files.outline.definitions import definitions, parse
 from lean_ctx.files.outline.model import Language, Outline, descend
-from lean_ctx.files.outline.rescue import rescue
+from lean_ctx.files.outline.rescue import rescue, rescue_macros
 from lean_ctx.files.source import Source
 
 MAX_CHARACTERS = 5_000_000
@@ -60,8 +60,10 @@ def _code(source: Source, language: Language) -> Outline:
     if root.has_error and language.simplify:
         simple_root = parse(language.grammar, language.simplify(data))
         simple = definitions(simple_root, data, language)
+        for each in (outline, simple):
+            rescue_macros(each, source.lines)
         sizes = [sum(1 for _ in descend(each.symbols)) for each in (outline, simple)]
-        if not simple_root.has_error or sizes[1] >= 0.9 * sizes[0]:
+        if not simple_root.has_error or sizes[1] >= sizes[0]:
             root, outline = simple_root, simple
     if root.has_error:
         rescue(outline, root, source.lines, language.keywords)

@@ -27,7 +27,8 @@ _ANNOTATIONS = ("decorator", "annotation", "attribute_list", "attribute")
 _DECLARATORS = ("variable_declaration", "variable_declarator", "property_element", "const_element")
 _MAY_DEFINE = re.compile(rb"[\n{]|function|def |=>")
 _BREAK = re.compile(r"(?<=[(\[<])\n|,?\n(?=[)\]>])")
-_NOT_LOCAL = (Kind.VALUE, Kind.PROTOTYPE)
+_NOT_LOCAL = (Kind.VALUE, Kind.RECORD, Kind.PROTOTYPE)
+_SCOPES = (Kind.TYPE, Kind.NAMESPACE)
 _SHORT = 80
 
 
@@ -92,6 +93,8 @@ def _body(node: Node, kind: Kind) -> Node | None:
     if body or kind in (Kind.FUNCTION, Kind.PROTOTYPE):
         return body
     if node.end_byte - node.start_byte <= _SHORT and last_line(node) == node.start_point[0] + 1:
+        return None
+    if len(node.children_by_field_name("declarator")) > 1:  # a cut would lose the later names
         return None
     holder = node.child_by_field_name("declarator") or child(node, *_DECLARATORS) or node
     values = (each.child_by_field_name(f) for each in (node, holder) for f in ("value", "right"))
@@ -159,7 +162,7 @@ def definitions(root: Node, data: bytes, language: Language) -> Outline:
             if found.kind is Kind.FUNCTION:  # what its parameters define is in its signature
                 body = found.body or _body(node, found.kind)
                 inside = body.start_byte if body else node.end_byte
-            local = found.kind not in (Kind.TYPE, Kind.NAMESPACE)
+            local = local if found.kind is Kind.RECORD else found.kind not in _SCOPES
         elif local and not _MAY_DEFINE.search(data, *node.byte_range):
             continue
         children = node.named_children

@@ -85,8 +85,12 @@ def keys(grammar: str, data: bytes) -> Outline:
                 size = f"[{plural(len(items), 'item')}; the first:]"
                 siblings.append(_section(size, size, node.start_point[0] + 1, last_line(node)))
                 siblings = siblings[-1].members
-            commented = any(data.find(sign, *node.byte_range) >= 0 for sign in (b" #", b"\n#", b" //"))
-            waiting += [(each, unlisted, depth) for each in children if commented and each != items[0]]
+            commented = any(
+                data.find(sign, *node.byte_range) >= 0 for sign in (b" #", b"\n#", b" //")
+            )
+            waiting += [
+                (each, unlisted, depth) for each in children if commented and each != items[0]
+            ]
             children = items[:1]
         waiting += [(each, siblings, depth) for each in reversed(children)]
     return outline

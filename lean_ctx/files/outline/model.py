@@ -16,6 +16,7 @@ Kind = Enum(
         "FUNCTION",
         "PROTOTYPE",  # a function's declaration; not listed inside a function
         "VALUE",  # a field, constant or variable; not listed inside a function
+        "RECORD",  # a value that has members; not listed inside a function
         "CONSTANT",  # a macro, alias or case; listed wherever it is
         "SECTION",  # a heading, or a key of a data file
         "CLOSURE",  # not listed, but what it holds is local

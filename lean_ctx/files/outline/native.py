@@ -57,10 +57,11 @@ C = Language(
     | rules(Kind.CONSTANT, "enumerator alias_declaration concept_definition")
     | rules(Kind.CLOSURE, "lambda_expression compound_statement")
     | {"function_definition": Kind.FUNCTION, "namespace_definition": Kind.NAMESPACE},
-    keywords="#define|class|struct|enum|union|namespace",
+    keywords="class|struct|enum|union|namespace",
+    private=re.compile(r"^static (?!inline)"),
     simplify=without_macros,
 )
-CPP = replace(C, grammar="cpp")
+CPP = replace(C, grammar="cpp", private=None)
 
 
 def _rust_impl(node: Node) -> Found:
@@ -69,7 +70,11 @@ def _rust_impl(node: Node) -> Found:
 
 def _rust_struct(node: Node) -> Found:
     whole = child(node, "ordered_field_declaration_list") or not node.child_by_field_name("body")
-    return Found(Kind.CONSTANT, body=child(node, ";") or child(node, "=")) if whole else Found(Kind.TYPE)
+    return (
+        Found(Kind.CONSTANT, body=child(node, ";") or child(node, "="))
+        if whole
+        else Found(Kind.TYPE)
+    )
 
 
 RUST = Language(

@@ -15,6 +15,7 @@ _USES = re.compile(
     re.MULTILINE,
 )
 _CONDITION = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\r?\n|.)*+", re.MULTILINE)
+_DEFINE = re.compile(rb"^[ \t]*+#[ \t]*+(?:define|undef)(?:\\\r?\n|.)*+", re.MULTILINE)
 _TO_BLANKS = bytes(byte if byte == 10 else 32 for byte in range(256))
 
 
@@ -28,6 +29,8 @@ def without_macros(source: bytes) -> bytes:
     for match in _USES.finditer(source):
         if match.lastindex:
             _blank(data, *match.span(match.lastindex))
+    for match in _DEFINE.finditer(source):  # `rescue` lists them
+        _blank(data, *match.span())
     later_branches: list[int | None] = []  # for each open condition, where its present one began
     for match in _CONDITION.finditer(source):
         start = later_branches.pop() if match[1] != b"if" and later_branches else None

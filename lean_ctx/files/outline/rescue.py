@@ -1,13 +1,15 @@
 """Where a grammar fails, finds definitions by their keyword and their end by indentation."""
 
 import re
-from bisect import insort
+from bisect import bisect_right
+from operator import attrgetter
 
 from tree_sitter import Node
 
 from lean_ctx.files.outline.model import Kind, Outline, Symbol, descend
 
 _WIDTH = 240
+_MACRO = re.compile(r"\s*+#\s*+define\s++(\w++)(?:\([^)\\]*+\)?|[^\\/]{0,60}$)?")
 
 
 def _indent(line: str) -> int:
@@ -33,11 +35,26 @@ def _extent(lines: list[str], first: int) -> tuple[int, int]:
 
 
 def _place(symbols: list[Symbol], new: Symbol) -> None:
-    while owner := next((each for each in symbols if each.first < new.first <= each.last), None):
-        symbols = owner.members
-    new.members = [each for each in symbols if new.first < each.first <= new.last]
-    symbols[:] = [each for each in symbols if not new.first < each.first <= new.last]
-    insort(symbols, new, key=lambda symbol: symbol.first)
+    first = attrgetter("first")
+    while (start := bisect_right(symbols, new.first, key=first)) and (
+        symbols[start - 1].first < new.first <= symbols[start - 1].last
+    ):
+        symbols = symbols[start - 1].members
+    end = bisect_right(symbols, new.last, key=first)
+    new.members = symbols[start:end]
+    symbols[start:end] = [new]
+
+
+def rescue_macros(outline: Outline, lines: list[str]) -> None:
+    known = {symbol.first for _, symbol in descend(outline.symbols) if symbol.signature[:1] == "#"}
+    for number, line in enumerate(lines, 1):
+        if number not in known and (match := _MACRO.match(line)):
+            last = number
+            while last < len(lines) and lines[last - 1].rstrip().endswith("\\"):
+                last += 1
+            head = range(number, number + 1)
+            signature = " ".join(match[0].split())
+            _place(outline.symbols, Symbol(match[1], Kind.CONSTANT, signature, number, last, head))
 
 
 def _is_quoted(root: Node, row: int, column: int) -> bool:

@@ -159,7 +159,9 @@ def _elixir_attribute(node: Node) -> Found | None:
         return Found(Kind.COMMENT)
     if attribute in ("type", "typep", "opaque", "callback", "macrocallback", "spec"):
         name = _ELIXIR_NAME.search(text(value))
-        return Found(Kind.CONSTANT if attribute == "spec" else Kind.FUNCTION, name[0] if name else "")
+        return Found(
+            Kind.CONSTANT if attribute == "spec" else Kind.FUNCTION, name[0] if name else ""
+        )
     if attribute == "impl":
         return Found(Kind.SKIP)
     return Found(Kind.VALUE, f"@{attribute}", value if "\n" in text(value) else None)

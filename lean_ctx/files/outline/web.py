@@ -12,6 +12,7 @@ _BINDINGS = "variable_declarator field_definition public_field_definition"
 _BINDERS = (*_BINDINGS.split(), "pair", "assignment_expression")
 _TESTS = re.compile(r"(describe|it|test|suite)(\.\w+)?")
 _EXPORTED = re.compile(r"(@.* )?export\b|(module\.)?exports\b")
+_MEMBER = re.compile(r"(module\.)?exports\b|\w+\.prototype\b")
 
 
 def _binding(node: Node) -> Found | None:
@@ -19,10 +20,13 @@ def _binding(node: Node) -> Found | None:
     if value and value.type in (*_FUNCTIONS, "class"):
         kind = Kind.TYPE if value.type == "class" else Kind.FUNCTION
         return Found(kind, body=value.child_by_field_name("body"))
-    if node.type == "assignment_expression":
-        return Found(Kind.VALUE) if _EXPORTED.match(text(node.child(0))) else None
-    required = value and value.type == "call_expression" and text(value.child(0)) == "require"
-    return None if node.type == "pair" or required else Found(Kind.VALUE)
+    if node.type == "assignment_expression" and not _MEMBER.match(text(node.child(0))):
+        return Found(Kind.CLOSURE)
+    if value and value.type == "call_expression" and text(value.child(0)) == "require":
+        return None if node.type == "variable_declarator" else Found(Kind.VALUE)
+    if value and value.type == "object" and node.type != "pair" and "\n" in text(value):
+        return Found(Kind.RECORD, body=value)
+    return Found(Kind.VALUE)
 
 
 def _expression(node: Node) -> Found | None:
@@ -43,6 +47,8 @@ def _export(node: Node) -> Found | None:
     if clause := child(node, "export_clause"):
         names = [each.named_children[-1] for each in clause.named_children if each.named_children]
         return Found(Kind.FUNCTION, ", ".join(map(text, names)) or "{}")
+    if value and value.type == "object":
+        return Found(Kind.RECORD, "default", value)
     if value:
         return Found(Kind.VALUE, text(value) if value.type == "identifier" else "default")
     return Found(Kind.VALUE, "*" if node.child_by_field_name("source") else "export")
@@ -80,8 +86,9 @@ JAVASCRIPT = Language(
     | rules(Kind.FUNCTION, "function_declaration generator_function_declaration method_definition")
     | rules(Kind.FUNCTION, "function_signature method_signature abstract_method_signature")
     | rules(Kind.FUNCTION, "call_signature construct_signature index_signature")
-    | rules(Kind.VALUE, "property_signature enum_assignment")
+    | rules(Kind.VALUE, "property_signature enum_assignment shorthand_property_identifier")
     | rules(Kind.CLOSURE, "for_statement for_in_statement while_statement class_static_block")
+    | rules(Kind.CLOSURE, "arguments type_annotation")
     | rules(_binding, " ".join(_BINDERS))
     | rules(_expression, " ".join([*_FUNCTIONS, "class"]))
     | {"export_statement": _export, "call_expression": _test, "type_alias_declaration": _alias}
