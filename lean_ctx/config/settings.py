@@ -47,7 +47,7 @@ class Config:
     startup_bytes: int = 4096
     startup_handoffs: dict[str, int] = {}  # noqa: RUF012
     memory_model: str = ""
-    memory_similarity: float = 0.25
+    memory_similarity: float = 0.2
     draft_url: str = ""
     draft_model: str = ""
     draft_key_variable: str = ""
