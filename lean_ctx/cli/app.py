@@ -14,6 +14,8 @@ from lean_ctx.store.log import log_error
 # Each module has an `app`, and imports its engines inside its commands, so that one command
 # does not pay for loading the others.
 MODULES = (
+    "run",
+    "patterns",
     "setup",
     "agents",
     "doctor",

@@ -1,0 +1,1 @@
+"""Reducers that need no knowledge of the command."""

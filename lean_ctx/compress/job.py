@@ -1,0 +1,56 @@
+"""What a step or reducer knows about the output in hand, and how it leaves content out."""
+
+import re
+
+from lean_ctx.command.tool import Tool
+from lean_ctx.tokens import count
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+type Step = dict[str, Any]
+
+# Marks where a note may name `lean-ctx show ID`. Output that holds a NUL is never compressed.
+SHOW = "\0"
+_NOTE_TOKENS = 16
+
+
+class Final(str):
+    """A line that later steps and patterns leave as it is, such as a line of a diff."""
+
+    __slots__ = ()
+
+
+def note(amount: int, what: str = "lines") -> Final:
+    return Final(f"[{amount} {what.removesuffix('s') if amount == 1 else what} omitted{SHOW}]")
+
+
+def cost(lines: list[str]) -> int:
+    return count("\n".join(lines))
+
+
+def cheapest(*layouts: list[str]) -> list[str]:
+    return min(layouts, key=cost)
+
+
+class Job:
+    def __init__(self, tool: Tool, *, failed: bool, budget: int, lossless: bool) -> None:
+        self.tool = tool
+        self.failed = failed  # also true when a pipe hid the exit status
+        self.budget = budget  # in tokens
+        self.lossless = lossless
+        self.alone = True  # every line is this tool's: no chain or script mixed others in
+        self.compile: Callable[[str], re.Pattern[str]] = re.compile
+
+    def omit(self, lines: list[str], what: str = "lines", amount: int = 0) -> list[str]:
+        """A note to stand for `lines`; or they themselves, if that is as short or must be."""
+        if self.lossless or cost(lines[: 2 * _NOTE_TOKENS]) <= _NOTE_TOKENS:
+            return lines
+        return [note(amount or len(lines), what)]
+
+    def matcher(self, expression: str) -> Callable[[str], re.Match[str] | None]:
+        """Searches a line for `expression`. A Final line never matches."""
+        search = self.compile(expression).search
+        return lambda line: None if type(line) is Final else search(line)

@@ -1,0 +1,110 @@
+"""`findings` lays out a compiler's or linter's report in whichever way takes fewest tokens."""
+
+import re
+
+from lean_ctx.compress.job import Job, Step, cheapest
+from lean_ctx.compress.steps.paths import quoted, shared_folder
+
+type Finding = tuple[str, str, str]  # file, line, message
+
+_VALUE = r"""('[^'\n]*'|"[^"\n]*"|`[^`\n]*`|‘[^’\n]*’|\b\d+\b)"""
+_MANY_VARIANTS = 8
+
+
+def _places(lines: list[str]) -> str:
+    return ",".join(dict.fromkeys(lines))
+
+
+def _nested(findings: list[Finding], outer: int) -> dict[str, dict[str, list[str]]]:
+    groups: dict[str, dict[str, list[str]]] = {}
+    for finding in findings:
+        groups.setdefault(finding[outer], {}).setdefault(finding[2 - outer], []).append(finding[1])
+    return groups
+
+
+def _at(file: str, places: str) -> str:
+    return f"{quoted(file)}:{places}" if places else quoted(file)
+
+
+def _by_file(findings: list[Finding]) -> list[str]:
+    result = []
+    for file, messages in _nested(findings, 0).items():
+        rows = [(_places(lines), message) for message, lines in messages.items()]
+        if len(rows) == 1:
+            result.append(f"{_at(file, rows[0][0])} {rows[0][1]}")
+        else:
+            result += [f"{file}:", *(f"{places} {message}".lstrip() for places, message in rows)]
+    return result
+
+
+def _by_message(findings: list[Finding]) -> list[str]:
+    result = []
+    for message, files in _nested(findings, 2).items():
+        places = [_at(file, _places(lines)) for file, lines in files.items()]
+        if len(places) == 1:
+            result.append(f"{places[0]} {message}")
+        else:
+            result += [message, " " + " ".join(places)]
+    return result
+
+
+def _with_variants(findings: list[Finding]) -> list[Finding]:
+    """Many messages that differ in a name or number become the first, and `line(what differs)`."""
+    split = re.compile(_VALUE).split
+    pieces = {message: split(message) for _, _, message in findings}
+    families: dict[tuple[str, ...], list[str]] = {}
+    for message, parts in pieces.items():
+        families.setdefault(tuple(parts[::2]), []).append(message)
+    variants = {}
+    for first, *others in families.values():
+        if len(others) >= _MANY_VARIANTS:
+            values = zip(*(pieces[message][1::2] for message in [first, *others]), strict=True)
+            varying = [column for column in values if len(set(column)) > 1]
+            for message, own in zip([first, *others], zip(*varying, strict=True), strict=True):
+                shown = " ".join(value.strip("'\"`‘’") for value in own)
+                variants[message] = (f"{first}, and likewise:", f"({shown})")
+    return [
+        (file, line + variants[message][1], variants[message][0])
+        if message in variants
+        else (file, line, message)
+        for file, line, message in findings
+    ]
+
+
+def lay_out(findings: list[Finding]) -> list[str]:
+    root = shared_folder([file for file, _, _ in findings])
+    relative = [(file[len(root) :], line, message) for file, line, message in findings]
+    views = [([f"in {root}:"], relative)] if root and len(findings) > 1 else []
+    if not views or len(findings) < 30:
+        views.append(([], findings))
+    layouts = []
+    for title, view in views:
+        layouts += [title + _by_file(view), title + _by_message(view)]
+        if len(view) > _MANY_VARIANTS and (varied := _with_variants(view)) != view:
+            layouts.append(title + _by_message(varied))
+    return "\n".join(cheapest(*layouts)).split("\n")
+
+
+def findings(lines: list[str], step: Step, job: Job) -> list[str]:
+    """An unknown line ends a group, so that it stays next to the finding that it may explain."""
+    is_finding = job.matcher(step["findings"])
+    is_heading, is_detail = (
+        job.matcher(step[key]) if key in step else lambda _: None for key in ("heading", "detail")
+    )
+    result: list[str] = []
+    group: list[Finding] = []
+    file = ""
+    for index, line in enumerate(lines):
+        if (match := is_finding(line)) and (file or "file" in match.groupdict()):
+            named = match.groupdict()
+            message = match.expand(step["with"]).strip() if "with" in step else named["message"]
+            place = named.get("file") or file
+            group.append((place.removeprefix("./"), named.get("line") or "", message))
+        elif (match := is_heading(line)) and any(map(is_finding, lines[index + 1 : index + 2])):
+            file = match["file"]
+        elif group and is_detail(line):
+            group[-1] = (*group[-1][:2], f"{group[-1][2]}\n{line}")
+        elif line or not group:
+            result += [*lay_out(group), line] if group else [line]
+            group = []
+    return result + lay_out(group) if group else result

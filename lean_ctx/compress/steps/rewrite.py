@@ -1,0 +1,45 @@
+"""`replace` rewrites lines. `join` puts like lines on one."""
+
+from itertools import groupby
+
+from lean_ctx.compress.job import Final, Job, Step
+
+
+def replace(lines: list[str], step: Step, job: Job) -> list[str]:
+    substitute, template = job.compile(step["replace"]).sub, step.get("with", "")
+    if not step.get("multiline"):
+        return [line if type(line) is Final else substitute(template, line) for line in lines]
+    result: list[str] = []
+    for kind, run in groupby(lines, type):
+        if kind is Final:
+            result += run
+        elif text := substitute(template, "\n".join(run) + "\n"):
+            result += text.removesuffix("\n").split("\n")
+    return result
+
+
+def join(lines: list[str], step: Step, job: Job) -> list[str]:
+    """Lines with the same `key` group become that key, then each one's `item` group."""
+    matches = job.matcher(step["join"])
+    result: list[str] = []
+    items: dict[int, list[str]] = {}
+    places: dict[str, int] = {}
+    for line in lines:
+        if not (match := matches(line)):
+            result.append(line)
+            if not step.get("anywhere"):
+                places = {}
+            continue
+        key = match.expand(step["title"]) if "title" in step else match.groupdict().get("key") or ""
+        if key not in places:
+            places[key] = len(result)
+            result.append(key)
+        item = match.expand(step["with"]) if "with" in step else match["item"]
+        items.setdefault(places[key], []).append(item)
+    for place, joined in items.items():
+        separator = step.get("separator") or (", " if " " in "".join(joined) else " ")
+        title = result[place]
+        result[place] = (
+            f"{title.rstrip()} {separator.join(joined)}" if title else separator.join(joined)
+        )
+    return result

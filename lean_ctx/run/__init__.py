@@ -1,0 +1,1 @@
+"""Runs a command as it would run bare, and shows its output compressed."""

@@ -1,0 +1,58 @@
+"""Who asked for a run, from where, and under which limits."""
+
+import os
+
+from lean_ctx import config, paths
+from lean_ctx.compress.engine import Limits
+from lean_ctx.hosts import Host, current_host
+from lean_ctx.store.calls import Call
+
+
+def current_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:  # it was deleted
+        return os.environ.get("PWD", "")
+
+
+class Context:
+    def __init__(
+        self,
+        way: str = "cli",
+        *,
+        host: Host | None = None,
+        conversation: str | None = None,
+        folder: str | None = None,
+    ) -> None:
+        self.way = way
+        self.host = host or current_host()
+        self.conversation = self.host.conversation() if conversation is None else conversation
+        self.folder = folder or current_folder()
+        self.config = config.load()
+        asked = os.environ.get("LEAN_CTX_BUDGET", "")
+        self.budget = int(asked) if asked.isdecimal() else self.config.budget
+        self.lossless = False
+        self.keep_lines = False  # a script may parse the output
+        self.project_patterns = True
+
+    def limits(self, status: int, *, lossless: bool = False) -> Limits:
+        characters = self.host.character_limit(failed=status != 0)
+        return Limits(self.budget, characters=characters, lossless=lossless or self.lossless)
+
+    def is_bypassed(self, command_line: str) -> bool:
+        if os.environ.get("LEAN_CTX_DISABLED", "").lower() not in ("", "0", "false", "no", "off"):
+            return True
+        import re
+
+        return any(re.search(each, command_line) for each in self.config.bypass_patterns)
+
+    def call(self, **fields: str | int) -> Call:
+        """A line of statistics."""
+        project = paths.project_root(self.folder)
+        return Call(
+            way=self.way,
+            agent=self.host.name,
+            conversation=self.conversation,
+            project=project,
+            **fields,
+        )

@@ -1,0 +1,183 @@
+"""Turns a command's output into what the reader gets, and keeps the raw copy and statistics."""
+
+from lean_ctx.compress import library
+from lean_ctx.compress.engine import Output, compress
+from lean_ctx.compress.marker import is_marked, is_worth_it, marker, tokens_in
+from lean_ctx.compress.plan import Plan
+from lean_ctx.errors import LeanCtxError
+from lean_ctx.run.context import Context
+from lean_ctx.run.tally import Tally
+from lean_ctx.store import calls, runs
+from lean_ctx.store.log import log_error
+
+_OPENING_BYTES = 16_384
+_MEGABYTE = 1 << 20
+
+
+def command_line(command: str | list[str]) -> str:
+    return command if isinstance(command, str) else " ".join(command)
+
+
+class Presenter:
+    """Shows one run: in one piece, or in several where the reader could not wait for its end."""
+
+    def __init__(self, command: str | list[str], context: Context) -> None:
+        self.command = command_line(command)
+        self.context = context
+        patterns = library.load(context.folder if context.project_patterns else None)
+        self.plan = Plan(command, patterns, keep_lines=context.keep_lines)
+        self.untouched = self.plan.untouched or context.is_bypassed(self.command)
+        self.problems = [*filter(None, [context.config.problem]), *patterns.problems]
+        self.raw, self.shown = Tally(), Tally()
+        self.opening = b""  # what the run printed first, which may name its tool
+        self._changed = [False, False]
+        self._pattern = self._run_id = ""
+
+    def show(
+        self, output: Output, *, last: bool = True, copy: runs.Copy | None = None
+    ) -> tuple[bytes, bytes]:
+        """stdout and stderr for the reader. With `copy`, `output` is an excerpt of that."""
+        result = (output.stdout, output.stderr)
+        output.earlier = self.opening
+        self.opening = (self.opening + b"".join(result)[:_OPENING_BYTES])[:_OPENING_BYTES]
+        self.raw.add(*result)
+        try:
+            if not self.untouched and not any(map(is_marked, result)):
+                result = self._compressed(output, last=last, copy=copy) or result
+        except LeanCtxError as error:
+            self.problems.append(str(error))
+        except Exception as error:
+            log_error(f"compressing {self.plan.name}", error)
+        self.shown.add(*result)
+        self._changed[0] |= result[0] != output.stdout or bool(copy and output.stdout)
+        self._changed[1] |= result[1] != output.stderr or bool(copy and output.stderr)
+        return self._marked(*result) if last else result
+
+    def pass_on(self, stdout: bytes, stderr: bytes) -> tuple[bytes, bytes]:
+        self.raw.add(stdout, stderr)
+        self.shown.add(stdout, stderr)
+        return stdout, stderr
+
+    def remark(self, line: str) -> tuple[bytes, bytes]:
+        """A line of our own on stderr, which counts as shown."""
+        self.shown.add(b"", data := f"{line}\n".encode())
+        return b"", data
+
+    def would_gain(self, output: Output) -> bool:
+        """Whether there is a saving in sight that pays for a remark or two."""
+        try:
+            result = compress(self.plan, output, self.context.limits(output.status), "")
+        except Exception:  # `show` meets the same fault, and reports it
+            return False
+        return len(output.stdout + output.stderr) - len(result.stdout + result.stderr) > 1000
+
+    def _compressed(
+        self, output: Output, *, last: bool, copy: runs.Copy | None
+    ) -> tuple[bytes, bytes] | None:
+        raw = (output.stdout, output.stderr)
+        is_only_piece = last and self.raw.size == sum(map(len, raw))
+        kept = self.raw.streams if last and self.raw.is_whole else raw
+        written, copy = copy, copy or runs.Copy(b"".join(kept))
+        for lossless in (False, True):
+            limits = self.context.limits(output.status, lossless=lossless)
+            result = compress(self.plan, output, limits, copy.id)
+            self._pattern = result.pattern or self._pattern
+            shown = (result.stdout, result.stderr)
+            if shown != raw and not written:
+                before = self.raw.total()[0] if is_only_piece else tokens_in(b"".join(raw))[0]
+                # An early piece may have to pay for the marker alone, with longer numbers in it.
+                after = tokens_in(b"".join(shown))[0] + (0 if is_only_piece else 5)
+                shown = shown if is_worth_it(before, after) else raw
+            if shown == raw and not written and not (last and any(self._changed)):
+                if is_only_piece and self.context.way == "cli" and any(raw):
+                    self._keep(copy, raw, None, output.status)  # for `patterns new`
+                return None
+            is_wanted = (last or result.has_notes) and not lossless
+            if not is_wanted or self._keep(copy, [] if written else kept, shown, output.status):
+                break
+            if written:  # the text is gone, so it cannot be shown whole instead
+                pointer = f": lean-ctx show {copy.id}".encode()
+                return shown[0].replace(pointer, b""), shown[1].replace(pointer, b"")
+        return shown
+
+    def _keep(
+        self,
+        copy: runs.Copy,
+        raw: list[bytes] | tuple[bytes, bytes],
+        shown: tuple[bytes, bytes] | None,
+        status: int,
+    ) -> bool:
+        context, settings = self.context, self.context.config
+        about: dict[str, object] = {
+            "folder": context.folder,
+            "command": self.command,
+            "status": status,
+            "pattern": self._pattern,
+            "tokens": self.raw.total()[0],
+            "conversation": context.conversation,
+        }
+        records = [*zip((runs.STDOUT, runs.STDERR), raw, strict=False)]
+        records += [(runs.SHOWN, b"".join(shown))] if shown else []
+        if not settings.keep_megabytes or not all(copy.try_add(*each) for each in records):
+            return False
+        try:
+            copy.finish(about, settings.keep_days, settings.keep_megabytes * _MEGABYTE)
+        except OSError as error:
+            copy.abandon()
+            log_error("keeping the raw output", error)
+            return False
+        self._run_id = copy.id if shown else ""
+        return True
+
+    def _marked(self, stdout: bytes, stderr: bytes) -> tuple[bytes, bytes]:
+        if not any(self._changed):
+            return stdout, stderr
+        streams, side = [stdout, stderr], 0 if self._changed[0] else 1
+        additions = [b"", b""]
+        if (text := self.shown.streams[side]) and not text.endswith(b"\n"):
+            additions[side] = b"\n"
+            self.shown.add(*additions)
+        (raw, is_exact), (shown, _) = self.raw.total(), self.shown.total()
+        line = marker(raw, shown, exact=is_exact)
+        streams[side] += additions[side] + line
+        additions[side] = line
+        self.shown.add(*additions)
+        return streams[0], streams[1]
+
+    def news(self) -> bytes:
+        """Faults in the user's config or patterns that have not been told yet."""
+        if not self.problems:
+            return b""
+        from lean_ctx.store.notices import is_news
+
+        told = "".join(f"lean-ctx: {problem}\n" for problem in self.problems if is_news(problem))
+        return told.encode(errors="replace")
+
+    def record(self, status: int) -> None:
+        if any(map(is_marked, self.raw.streams)):
+            return  # the lean-ctx inside has counted it
+        raw = self.raw.total()[0]
+        shown = self.shown.total()[0] if any(self._changed) else raw
+        limit = self.context.host.character_limit(failed=status != 0)
+        passed, seen = (
+            min(tokens, tokens * limit // tally.size) if limit and tally.size else tokens
+            for tokens, tally in ((raw, self.raw), (shown, self.shown))
+        )
+        calls.record(
+            self.context.call(
+                name=self.plan.name,
+                pattern=self._pattern,
+                raw_tokens=raw,
+                passed_tokens=passed,
+                shown_tokens=seen,
+                run=self._run_id,
+            )
+        )
+
+
+def present(command: str | list[str], output: Output, context: Context) -> tuple[bytes, bytes]:
+    """stdout and stderr as `-c` would print them for a finished run, which is recorded."""
+    presenter = Presenter(command, context)
+    shown = presenter.show(output)
+    presenter.record(output.status)
+    return shown
