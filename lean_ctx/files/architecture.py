@@ -21,6 +21,7 @@ LEAST_BUDGET = 100
 _DAMPING, _ROUNDS = 0.7, 15
 _ASIDE = re.compile(r"/(examples?|docs?|vendor|third_party|benchmarks?|fixtures|dist)/|\.min\.")
 _USERS_READ = 12
+_KIND_WEIGHTS = {Kind.TYPE: 2.0, Kind.NAMESPACE: 2.0, Kind.FUNCTION: 1.0}
 
 
 def _interest(graph: Dependencies, root: Path, task: str) -> dict[str, float]:
@@ -78,13 +79,14 @@ def _most_used(file: str, graph: Dependencies) -> list[Symbol]:
 
     def weight(symbol: Symbol) -> float:
         size = math.log(2 + symbol.last - symbol.first)
-        return (1 + words[symbol.name]) * size * (2 if symbol.kind is Kind.TYPE else 1)
+        return (1 + words[symbol.name]) * size * _KIND_WEIGHTS.get(symbol.kind, 0.3)
 
     return sorted(symbols, key=weight, reverse=True)
 
 
 def _entry(file: str, graph: Dependencies, base: Path, budget: int) -> str:
     names = list(dict.fromkeys(symbol.name for symbol in _most_used(file, graph)))
+    names = [name for name in names if not name.startswith("__")]
     title = f"{label(file, base)} ({len(graph.used_by[file])})"
     return listed(f"{title}:", names, budget) or f"{title}\n"
 

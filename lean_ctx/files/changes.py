@@ -1,13 +1,11 @@
 """The difference between two versions of a file."""
 
-import os
-import shutil
 import subprocess
 from difflib import SequenceMatcher
 from itertools import takewhile
 from operator import eq
-from pathlib import Path
 
+from lean_ctx import paths
 from lean_ctx.files.source import Source, split_lines
 
 CONTEXT = 2
@@ -16,7 +14,7 @@ _MOST_COMPARED = 10_000  # lines; comparing takes quadratic time at worst
 
 def _shared(old: list[str], new: list[str]) -> int:
     """How many leading lines are the same, less those needed as context."""
-    return max(sum(takewhile(bool, map(eq, old, new))) - CONTEXT, 0)
+    return max(sum(takewhile(bool, map(eq, old, new, strict=False))) - CONTEXT, 0)
 
 
 def _signed(sign: str, lines: list[str]) -> str:
@@ -47,12 +45,10 @@ def difference(before: str, source: Source) -> str | None:
 
 def committed(source: Source) -> str | None:
     """The file's text in git's HEAD, with the line ends that it has now."""
-    folders = filter(os.path.isabs, os.get_exec_path())
-    found = (shutil.which(os.path.join(folder, "git")) for folder in folders)
-    if not (git := next(filter(None, found), None)):
+    if not (git := paths.on_path("git")):
         return None
-    path: Path = source.path
-    command = [git, "-C", str(path.parent), "cat-file", "blob", f"HEAD:./{path.name}"]
+    path = source.path
+    command = [git[0], "-C", str(path.parent), "cat-file", "blob", f"HEAD:./{path.name}"]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if done.returncode:
         return None

@@ -11,6 +11,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
@@ -49,12 +50,12 @@ def _blocks(file: str, source: Source) -> Iterator[_Block]:
         if symbol.kind is Kind.FUNCTION and all(owner.kind is not Kind.FUNCTION for owner in owners)
     ]
     taken = {line for lines, _ in units for line in lines}
-    units += [(lines, "") for lines in paragraphs(source.lines, taken)]
+    units += [(lines, "") for lines in paragraphs(source.lines, taken, most=200)]
     for lines, name in units:
         if len(lines) >= LEAST_LINES:
             text = "".join(source.lines[lines.start - 1 : lines.stop - 1])
             words = _WORD.findall(text)
-            if len(runs := Counter(map(hash, zip(words, words[1:], strict=False)))) >= LEAST_RUNS:
+            if len(runs := Counter(map(hash, pairwise(words)))) >= LEAST_RUNS:
                 yield _Block(file, lines, name, text, runs)
 
 
@@ -109,7 +110,7 @@ def _report(group: list[tuple[_Block, float]], repeated: int, base: Path) -> str
     leader = group[0][0]
     exact = all(block.text.split() == leader.text.split() for block, _ in group)
     likeness = "the same" if exact else f"{min(*(score for _, score in group), 0.99):.0%} alike"
-    title = leader.name or leader.text.strip().partition("\n")[0][:60].rstrip()
+    title = leader.name or re.findall(r"\w.{0,60}", leader.text)[0].rstrip()
     places = [
         f" {label(block.file, base)}:{span(block.lines[0], block.lines[-1])}\n"
         for block, _ in group[:_PLACES]

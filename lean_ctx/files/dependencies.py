@@ -130,6 +130,6 @@ def dependencies(root: Path, permitted: Permitted) -> Dependencies:
         for found in facts.imports:
             if names_files and (used := resolver.files_for(facts.language, file, found)):
                 graph.link(file, used)
-            elif _go_folder(found.module, resolver.packages) not in namespaces:
+            elif _go_folder(found.module, resolver.packages).replace("\\", ".") not in namespaces:
                 graph.outside[file].append(found.module)
     return graph

@@ -37,11 +37,11 @@ def _go(match: re.Match[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 def _qualified(match: re.Match[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """`a.b.C` and `a.b.{C, D}` take names from a.b."""
-    path = match[1].replace("\\", ".").strip(".")
+    path = match[1].strip(".\\")
     if match[2]:
         yield path, _first_words(match[2])
     else:
-        module, _, name = path.rpartition(".")
+        module, _, name = path.rpartition("\\" if "\\" in path else ".")
         yield (module, (name,)) if module else (name, ())
 
 
@@ -90,7 +90,7 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
     "elixir": (_LINE + r"(?:alias|import|use|require) +([A-Z][\w.]*+)" + _GROUP, _qualified),
     "zig": (r'@import\("([^"\n]++)"', _whole),
 }
-_PHP_FILES = (r"""(?:require|include)(?:_once)?\b[^;'"\n]{0,80}+["']([^"'\n]++)["']""", _whole)
+_PHP_FILES = (_LINE + r"""(?:\$\w++ = )?(?:require|include)(?:_once)?\b[^;'"\n]{0,80}+["']([^"'\n]++)["']""", _whole)
 
 
 def imports_of(language: str, text: str) -> list[Import]:

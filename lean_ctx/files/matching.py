@@ -25,6 +25,9 @@ class Matcher:
             pattern = regex.escape(pattern)
             self._expression = regex.compile(pattern, flags)
         self._clues = find_clues(pattern, ignore_case=ignore_case)
+        # These can fail in a whole file and still match one of its lines.
+        self._sees_past_line = bool(regex.search(r"\(\?<?!|\\[AZz]", pattern))
+        self._sees_line_end = "$" in pattern
         self._deadline = time.monotonic() + SECONDS
 
     def find(self, text: str, start: int = 0) -> regex.Match[str] | None:
@@ -40,6 +43,8 @@ class Matcher:
         haystack = data.lower() if self._clues.lowered else data
         starts = []
         for clue in self._clues.strings:
+            if len(clue) < 3 and not self._clues.enough and data.count(clue) * 150 > len(data):
+                return self._scan(data)  # it is on most lines, so it saves nothing
             position = haystack.find(clue)
             while position >= 0:
                 start = data.rfind(b"\n", 0, position) + 1
@@ -51,12 +56,12 @@ class Matcher:
 
     def _scan(self, data: bytes) -> list[int]:
         text = data.decode(errors="surrogateescape")
-        plain = "\r" not in text
+        by_line = self._sees_past_line or (self._sees_line_end and "\r" in text)
         starts = []
         position = counted = offset = 0
         while position < len(text):
             start = position
-            if plain:  # skip to the next line that may match; `$` would not see past a \r
+            if not by_line:  # skip to the next line that may match
                 if not (match := self.find(text, position)):
                     break
                 start = text.rfind("\n", 0, match.start()) + 1

@@ -21,7 +21,7 @@ _NOTE_TOKENS = 30
 
 
 def _within(text: str, tokens: int, budget: int, first: int = 0) -> str:
-    """The start of `text`, if all of it is too much. `first` is the file's line that it starts at."""
+    """The start of `text`, if all is too much. `first` is the file's line that it starts at."""
     if tokens <= budget:
         return text
     room = max(budget - _NOTE_TOKENS, 1)

@@ -55,12 +55,10 @@ def names_in(language: str, folder: str, text: str, imports: list[Import]) -> Na
         outer, _, name = match[match.lastindex or 0].rpartition(".")
         defined.add((outer or own, name))
     visible = {own} | {prefix[:-1].replace("\\", ".") for prefix in _QUALIFIED.findall(text)}
-    visible |= {found.module for found in imports}
-    visible |= {
-        found.module.rpartition(".")[0]
-        for found in imports
-        if language in ("java", "scala") and found.module.rpartition(".")[2][:1].isupper()
-    }
+    for found in imports:
+        outer, _, last = found.module.rpartition(".")
+        nested = language in ("java", "kotlin", "scala") and last[:1].isupper()  # a.b.Outer.Inner
+        visible.add(outer if nested else found.module.replace("\\", "."))
     while language == "csharp" and own:
         visible.add(own := own.rpartition(".")[0])
     return Names(frozenset(defined), frozenset(visible), words)

@@ -11,11 +11,12 @@ from lean_ctx.files.source import Source
 
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|\d{3,}|[^\W\x00-\x7f]{2}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
-_FILLER = frozenset(
-    "a add an and are as at be bug by can change code do does file find fix for from function how "
-    "if in into is it its make method no not of on or should so that the this to use we what when "
-    "where which why with work works".split()
-)
+_FILLER_WORDS = """
+a add an and are as at be bug by can change code do does file find fix for from function how if in
+into is it its make method no not of on or should so that the this to use we what when where which
+why with work works
+"""
+_FILLER = frozenset(_FILLER_WORDS.split())
 _PARAGRAPH = 20  # lines
 _LEAST, _MOST = 4000, 16_000  # characters of bodies
 
@@ -26,13 +27,13 @@ def terms(task: str) -> set[str]:
     return {_ENDING.sub("", word) for word in words - _FILLER or words if len(word) > 1}
 
 
-def paragraphs(lines: list[str], taken: set[int]) -> Iterator[range]:
-    """The runs of lines between blank lines and those `taken`, cut to a handy size."""
+def paragraphs(lines: list[str], taken: set[int], most: int = _PARAGRAPH) -> Iterator[range]:
+    """The runs of lines between blank lines and those `taken`, cut to `most` lines."""
     numbers = range(1, len(lines) + 1)
     for free, run in groupby(numbers, lambda n: n not in taken and not lines[n - 1].isspace()):
         if free:
             yield from (
-                range(part[0], part[-1] + 1) for part in batched(run, _PARAGRAPH, strict=False)
+                range(part[0], part[-1] + 1) for part in batched(run, most, strict=False)
             )
 
 

@@ -5,7 +5,6 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 
 from lean_ctx.files.imports import Import
 
@@ -57,7 +56,7 @@ class Resolver:
         found = [
             f for f in self._by_name.get(posixpath.basename(tail), ()) if f.endswith(f"/{tail}")
         ]
-        return sorted(found, key=lambda file: -len(commonprefix([file, importer])))
+        return sorted(found, key=lambda file: -sum(importer.startswith(f"{up}/") for up in _ancestors(file)))
 
     def _python_module(self, importer: str, module: str) -> list[str]:
         name = module.lstrip(".")

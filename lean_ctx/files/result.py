@@ -1,5 +1,6 @@
 """What every file engine returns, and the wording that they share."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,9 +32,8 @@ def span(first: int, last: int) -> str:
 
 def label(path: Path | str, base: Path) -> str:
     """`path` as it can be pasted into the next call: relative to `base` where it lies inside."""
-    path = Path(path)
-    shown = path.relative_to(base) if path.is_relative_to(base) else path
-    return printable(shown.as_posix())
+    inside = os.path.join(base, "").replace(os.sep, "/")
+    return printable(str(path).replace(os.sep, "/").removeprefix(inside))
 
 
 def printable(name: str) -> str:

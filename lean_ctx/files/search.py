@@ -99,14 +99,14 @@ def _layout(found: list[_Hits], base: Path, budget: int) -> str:
             advice = f"{summary}; {shown} shown: narrow the pattern or path]\n"
             return text + advice * (shown < total)
     groups = fitting((_group(hits, base, 2) for hits in found), budget // 2)
-    groups += fitting((_group(hits, base, 0) for hits in found[len(groups) :]), budget // 2)
+    groups += fitting((_group(hits, base, 0) for hits in found[len(groups) :]), budget // 2 - 50)
     unlisted = f"; {len(found) - len(groups)} files not listed" * (len(groups) < len(found))
     return f"{''.join(groups)}{summary}{unlisted}: narrow the pattern or path]\n"
 
 
 def _grep_tokens(found: list[_Hits], base: Path) -> int:
     """What `grep -rn` would print, scaled up from the first matches."""
-    lines = [f"{label(hits.file, base)}:{block}" for hits in found[:200] for block in hits.blocks]
+    lines = [f"{label(hits.file, base)}:{block}" for hits in found[:200] for block in hits.blocks[:50]]
     return count("".join(lines)) * sum(hits.total for hits in found) // max(len(lines), 1)
 
 

@@ -36,8 +36,7 @@ class Listing:
         return f"[left out: {', '.join(reasons)}]\n" if reasons else ""
 
 
-def _not_ignored(root: Path) -> Iterator[Path]:
-    in_repository = os.path.exists(os.path.join(paths.project_root(str(root)), ".git"))
+def _not_ignored(root: Path, *, in_repository: bool) -> Iterator[Path]:
     skipped = _VERSION_CONTROL if in_repository else _VERSION_CONTROL + _INSTALLED
     walker = rignore.walk(
         root,
@@ -50,16 +49,11 @@ def _not_ignored(root: Path) -> Iterator[Path]:
         try:
             yield from walker
             return
-        except OSError:  # a folder that can't be listed, which `walk` counts
+        except OSError:  # a folder that can't be listed, which `_list` counts
             continue
 
 
-def walk(root: Path, permitted: Permitted) -> Listing:
-    """Links to folders are not followed. `root` may be a file."""
-    if root.is_file():
-        return Listing([str(root)]) if permitted(root) else Listing(left_out=Counter(protected=1))
-    if not root.is_dir():
-        raise missing(root)
+def _list(root: Path, permitted: Permitted, *, in_repository: bool) -> Listing:
     listing = Listing()
     # The walker tells neither an entry's type nor what it ignored; a listing of our own does.
     waiting: dict[str, os.DirEntry[str]] = {}
@@ -72,7 +66,7 @@ def walk(root: Path, permitted: Permitted) -> Listing:
             listing.left_out["unreadable"] += 1
 
     enter(str(root))
-    for number, path in enumerate(_not_ignored(root)):
+    for number, path in enumerate(_not_ignored(root, in_repository=in_repository)):
         if number > MAX_ENTRIES:
             limit = plural(MAX_ENTRIES, "file")
             raise LeanCtxError(f"{root} holds over {limit}: name a folder inside it")
@@ -89,4 +83,18 @@ def walk(root: Path, permitted: Permitted) -> Listing:
             listing.left_out["linked or special"] += 1
     listing.left_out["ignored"] = sum(e.name not in _VERSION_CONTROL for e in waiting.values())
     listing.files.sort()
+    return listing
+
+
+def walk(root: Path, permitted: Permitted) -> Listing:
+    """Links to folders are not followed. `root` may be a file."""
+    if root.is_file():
+        return Listing([str(root)]) if permitted(root) else Listing(left_out=Counter(protected=1))
+    if not root.is_dir():
+        raise missing(root)
+    project = Path(paths.project_root(str(root)))
+    listing = _list(root, permitted, in_repository=(project / ".git").exists())
+    if project != root and listing.left_out["ignored"] and not (listing.files or listing.folders):
+        # The folder is itself ignored, yet it was asked for.
+        return _list(root, permitted, in_repository=False)
     return listing

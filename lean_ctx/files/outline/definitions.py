@@ -14,11 +14,11 @@ COMMENTS = frozenset(
 )
 MAX_DEPTH = 60
 # These put something in front of the definition that they hold.
-_WRAPPERS = frozenset(
-    "decorated_definition export_statement ambient_declaration lexical_declaration "
-    "variable_declaration using_declaration template_declaration declaration_command "
-    "friend_declaration".split()
-)
+_DECLARING = ("lexical_declaration", "variable_declaration", "declaration_command")
+_WRAPPERS = {
+    *("decorated_definition", "export_statement", "ambient_declaration"),
+    *("template_declaration", "friend_declaration", *_DECLARING),
+}
 _BODIES = (
     *("function_body", "class_body", "enum_class_body", "block", "computed_property"),
     *("getter", "property_delegate", "do_block", "arrow_expression_clause"),
@@ -175,5 +175,4 @@ def definitions(root: Node, data: bytes, language: Language) -> Outline:
 
 def _wrapped(wrapper: Node, children: list[Node]) -> Node | None:
     code = [each for each in children if each.type not in COMMENTS]
-    listed = wrapper.type in ("lexical_declaration", "variable_declaration", "declaration_command")
-    return code[0 if listed else -1] if code else None
+    return code[0 if wrapper.type in _DECLARING else -1] if code else None

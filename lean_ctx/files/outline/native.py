@@ -124,8 +124,8 @@ GO = Language(
     rules(Kind.FUNCTION, "function_declaration method_elem")
     | rules(_go_type, "type_spec type_alias")
     | rules(_go_value, "const_spec var_spec field_declaration")
-    | {"method_declaration": _go_method, "func_literal": Kind.CLOSURE, "type_elem": Kind.VALUE}
-    | {"type_arguments": Kind.SKIP, "type_parameter_list": Kind.SKIP},
+    | rules(Kind.SKIP, "type_arguments type_parameter_list")
+    | {"method_declaration": _go_method, "func_literal": Kind.CLOSURE, "type_elem": Kind.VALUE},
     private=re.compile(r"\0(\w+\.)?(?!main$)[a-z_]\w*$"),
     keywords="func|type",
 )

@@ -7,11 +7,12 @@ _ARGUMENTS = rb"(?:[ \t]*\((?:[^()]|\((?:[^()]|\([^()]{0,200}+\)){0,300}+\)){0,4
 _MACRO = rb"\b" + _NAME + rb"\b" + _ARGUMENTS + rb"?+"
 _USES = re.compile(
     rb"^[ \t]*+#(?:\\\r?\n|.)*+|//.*+|/\*(?s:.*?)(?:\*/|\Z)|\"(?:\\.|[^\"\\\n])*+\"?"  # left alone
-    rb"|\b(?:class|struct|union|enum)[ \t]++((?:%b\s++){1,4})(?=\w++\s*+(?:[:{;<]|final))"
+    rb"|\b(?:class|struct|union|enum)[ \t]++((?:%b\s++){1,4})(?=\w++\s*+(?:[:{;<]|final|%b\s*+[:{]))"
+    rb"|(?<=[a-z0-9] )(%b)(?=\s++(?:: *(?:public|private|protected)\b))"
     rb"|^[ \t]*+(%b)(?=[ \t]*+\r?\n(?!\s*+[{}),|=]))"  # alone on its line
     rb"|(?:\)|\bconst|\bnoexcept|\boverride)((?:\s++%b){1,6})(?=\s*+(?:[{:]|[;=]))"
     rb"|(?:^|\b(?:static|inline|extern|constexpr|explicit|virtual|friend)\b|>)"
-    rb"[ \t]*+((?:%b\s++){1,4})(?=[\w:]++(?:<|[\s*&]++[\w(]))" % ((_MACRO,) * 4),
+    rb"[ \t]*+((?:%b\s++){1,4})(?=[\w:]++(?:<|[\s*&]++[\w(]))" % ((_MACRO,) * 6),
     re.MULTILINE,
 )
 _CONDITION = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\r?\n|.)*+", re.MULTILINE)

@@ -96,12 +96,12 @@ def _bash_command(node: Node) -> Found:
 BASH = Language(
     "bash",
     "bash",
-    {
+    rules(Kind.CLOSURE, "for_statement c_style_for_statement while_statement subshell")
+    | {
         "function_definition": Kind.FUNCTION,
         "variable_assignment": Kind.VALUE,
         "command": _bash_command,
-    }
-    | rules(Kind.CLOSURE, "for_statement c_style_for_statement while_statement subshell"),
+    },
     keywords=r"function|(?=[\w:.-]+ ?\(\))",
 )
 
