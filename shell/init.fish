@@ -69,13 +69,17 @@ set -l signs
 for name in $lean_ctx_signs
     set -q $name; and test -n "$$name"; and set -a signs "$name=$$name"
 end
-contains -- "$LEAN_CTX_AGENT" 1 true; and set -a signs 'LEAN_CTX_AGENT is set'
+set -l host_sign $signs[1]
+contains -- "$LEAN_CTX_AGENT" 1 true; and set -a signs LEAN_CTX_AGENT
 
 if set -q signs[1]; and not set -q LEAN_CTX_NESTED
     # A host sets its variable for its commands only: a parent that has it is one of them.
-    set -l own (command ps ww -o ppid=,args= -p $fish_pid 2>/dev/null)
+    set -l own (command -q ps; and command ps ww -o ppid=,args= -p $fish_pid)
     set -l parent (string match -r '\d+' -- "$own")
-    if set -q parent[1]; and not command ps eww -p $parent | string match -q -e -- " $signs[1]"
+    if test -z "$host_sign"
+        or begin
+            set -q parent[1]; and not command ps eww -p $parent | string match -q -e -- " $host_sign"
+        end
         set -g lean_ctx_top 1
         set -l line (string replace -r -f '^.*? (-[a-z]*c|--command)[ =]' '' -- "$own")
         and lean_ctx_wrap_line "$line"
@@ -96,4 +100,6 @@ if set -q signs[1]; or test -z "$lean_ctx_agents_only"
         set -g lean_ctx_calls
     end
 end
-true
+
+complete -c lean-ctx -e
+complete -c lean-ctx -a '(_TYPER_COMPLETE_ARGS=(commandline -cp) _TYPER_COMPLETE_FISH_ACTION=get-args _LEAN_CTX_COMPLETE=complete_fish lean-ctx)'

@@ -95,3 +95,12 @@ $global:LeanCtx.Lookup = {
     $commands = $ExecutionContext.InvokeCommand
     $commands.PostCommandLookupAction = [Delegate]::Combine($commands.PostCommandLookupAction, $hook)
 }
+
+Register-ArgumentCompleter -Native -CommandName lean-ctx -ScriptBlock {
+    param($Word, $Call)
+    $env:_LEAN_CTX_COMPLETE = 'complete_powershell'
+    $env:_TYPER_COMPLETE_ARGS = "$Call"
+    $env:_TYPER_COMPLETE_WORD_TO_COMPLETE = $Word
+    try { lean-ctx | ForEach-Object { ($_ -split ':::')[0] } }
+    finally { Remove-Item Env:_LEAN_CTX_COMPLETE, Env:_TYPER_COMPLETE_* }
+}

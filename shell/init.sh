@@ -9,16 +9,18 @@ case $- in *i*) lean_ctx_terminal=1 ;; esac
 case ${AI_AGENT-}:$lean_ctx_line in
 *_harness:* | *__codex_snapshot_* | *__CODEX_SNAPSHOT_*) lean_ctx_terminal='' lean_ctx_top='' ;;
 *)
-    case ${LEAN_CTX_AGENT-} in 1 | true) lean_ctx_signs+=' LEAN_CTX_AGENT ' ;; esac
+    lean_ctx_word=$lean_ctx_signs
+    case ${LEAN_CTX_AGENT-} in 1 | true) lean_ctx_word=1 ;; esac
     if [[ $lean_ctx_via == hook ]]; then
         lean_ctx_top=1
     elif [[ ${lean_ctx_pid-} != "$$" ]]; then
         lean_ctx_top=
-        if [[ $lean_ctx_signs && -z ${LEAN_CTX_NESTED-} && $lean_ctx_terminal$lean_ctx_line ]]; then
-            lean_ctx_top=maybe
+        if [[ $lean_ctx_word && -z ${LEAN_CTX_NESTED-} && $lean_ctx_terminal$lean_ctx_line ]]; then
+            lean_ctx_top=1
+            [[ -z $lean_ctx_signs ]] || lean_ctx_top=maybe
         fi
     fi
-    if [[ $lean_ctx_signs$lean_ctx_top ]]; then
+    if [[ $lean_ctx_word$lean_ctx_top ]]; then
         export LEAN_CTX_NESTED=1
     elif [[ $lean_ctx_agents_only ]]; then
         lean_ctx_terminal=
@@ -168,6 +170,11 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
         }
         [[ " ${preexec_functions[*]-} " == *" lean_ctx_before "* ]] ||
             preexec_functions+=(lean_ctx_before) precmd_functions+=(lean_ctx_after)
+
+        function lean_ctx_complete {
+            eval "$(_TYPER_COMPLETE_ARGS=$LBUFFER _LEAN_CTX_COMPLETE=complete_zsh lean-ctx)"
+        }
+        if typeset -f compdef >/dev/null; then compdef lean_ctx_complete lean-ctx; fi
     else
         # bash does not show a line before it runs it, so all that is installed is wrapped.
         function lean_ctx_scan {
@@ -190,6 +197,14 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
         # shellcheck disable=SC2016
         [[ ${PROMPT_COMMAND-} == *lean_ctx_scan* ]] ||
             PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}'${lean_ctx_path+lean_ctx_scan}'
+
+        function lean_ctx_complete {
+            local line=${COMP_WORDS[*]} IFS=$'\n'
+            # shellcheck disable=SC2207
+            COMPREPLY=($(env COMP_WORDS="$line" COMP_CWORD="$COMP_CWORD" \
+                _LEAN_CTX_COMPLETE=complete_bash "$1"))
+        }
+        complete -o default -F lean_ctx_complete lean-ctx
     fi
 fi
 unset lean_ctx_line lean_ctx_word lean_ctx_signs lean_ctx_agents_only

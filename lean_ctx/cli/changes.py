@@ -17,10 +17,10 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 _MOST_NAMED = 8
 
 
-def confirm() -> None:
+def confirm(*, default: bool = True) -> None:
     if not sys.stdin.isatty():
         raise LeanCtxError("nothing was changed: there is no terminal to ask on, so pass --yes")
-    typer.confirm("Go ahead?", default=True, abort=True)
+    typer.confirm("Go ahead?", default=default, abort=True)
 
 
 def _list(edits: Sequence[Edit], *, done: bool) -> None:

@@ -34,9 +34,16 @@ def show() -> None:
 def set_(key: str, value: Annotated[str, typer.Argument(help="TOML, or a bare string.")]) -> None:
     """Change one setting."""
     from lean_ctx.config import edit
+    from lean_ctx.config.check import known_key
 
     edit.set_value(key, edit.parse_value(key, value))
     print(f"Set {key} in {paths.config_file()}")
+    if known_key(key) in ("agents_only", "wrap_commands", "exclude_commands"):
+        from lean_ctx.cli.changes import carry_out
+        from lean_ctx.install import shells
+
+        if scripts := shells.refreshed():
+            carry_out(scripts, dry_run=False)
 
 
 @commands.command()

@@ -19,3 +19,14 @@ def doctor(
     print(check.as_json(checks) if as_json else check.as_text(checks))
     if check.first_fault(checks):
         raise typer.Exit(1)
+
+
+@app.command()
+def status(as_json: Json = False) -> None:
+    """Print the version, the paths in force, and what is installed and on."""
+    import json
+
+    from lean_ctx.install.status import status
+
+    now = status()
+    print(json.dumps(vars(now), indent=2) if as_json else now.as_text())

@@ -10,7 +10,10 @@ from lean_ctx.errors import LeanCtxError
 # Modules of this package. Each has `checks() -> Iterable[Check]`.
 CHAIN = (
     "basics",
+    "patterns",
+    "shells",
     "agents",
+    "memory",
 )  # fmt: skip
 # Those that run only when named: `lean-ctx doctor NAME`.
 ON_REQUEST: tuple[str, ...] = (

@@ -1,6 +1,7 @@
 """Which shells the user has, and the lines that make each load our script."""
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -78,12 +79,12 @@ def startup_files(shell: str) -> list[Path]:
     return [documents / folders[Path(at).stem.lower()] / profile for at in executables(shell)]
 
 
-def _mentions(file: Path, word: str) -> bool:
+def _mentions(file: Path, expression: str) -> bool:
     try:
         lines = textfile.text_of(textfile.read(file)).splitlines()
     except LeanCtxError, OSError:
         return False
-    return any(word in line and not line.lstrip().startswith("#") for line in lines)
+    return any(re.search(expression, line) and not line.lstrip().startswith("#") for line in lines)
 
 
 def _bash_login_file(home: Path) -> list[Path]:
@@ -158,6 +159,18 @@ def installed() -> list[str]:
     return [shell for shell in SHELLS if shell in owners]
 
 
+def _written() -> list[str]:
+    """The shells that have a script of ours. Another program may have an env.sh here too."""
+    return [shell for shell in SHELLS if _mentions(script_file(shell), "lean_ctx_launcher|LeanCtx")]
+
+
 def refreshed() -> list[Change]:
     """The scripts that are there, as config and patterns now have them."""
-    return [_script_change(shell) for shell in SHELLS if script_file(shell).exists()]
+    return list(map(_script_change, _written()))
+
+
+def traces() -> list[Change]:
+    """Our scripts and blocks, found without the record."""
+    lines = (line for shell in SHELLS for line in loaders(shell))
+    scripts = [Change(shell, script_file(shell), WholeFile("")) for shell in _written()]
+    return scripts + [line for line in lines if _mentions(line.path, "`lean-ctx uninstall`")]

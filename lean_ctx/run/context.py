@@ -15,6 +15,10 @@ def current_folder() -> str:
         return os.environ.get("PWD", "")
 
 
+def is_disabled() -> bool:
+    return os.environ.get("LEAN_CTX_DISABLED", "").lower() not in ("", "0", "false", "no", "off")
+
+
 class Context:
     def __init__(
         self,
@@ -40,7 +44,7 @@ class Context:
         return Limits(self.budget, characters=characters, lossless=lossless or self.lossless)
 
     def is_bypassed(self, command_line: str) -> bool:
-        if os.environ.get("LEAN_CTX_DISABLED", "").lower() not in ("", "0", "false", "no", "off"):
+        if is_disabled():
             return True
         import re
 

@@ -54,6 +54,18 @@ class Request:
         return context
 
 
+def _alias_steps_aside(words: list[str], context: Context) -> bool:
+    """The config is asked again here, since an open shell has the script that it started with."""
+    is_agent = context.host.name or os.environ.get("LEAN_CTX_AGENT") or context.way == "hook"
+    if words[0] in context.config.exclude_commands or (context.config.agents_only and not is_agent):
+        return True
+    if not os.isatty(1):
+        return False
+    from lean_ctx.run.pager import opens_pager
+
+    return opens_pager(words)
+
+
 def _prepare(request: Request) -> tuple[str, Presenter | None]:
     """The configured shell, and a presenter unless the streams must stay untouched."""
     shell = ""
@@ -64,6 +76,9 @@ def _prepare(request: Request) -> tuple[str, Presenter | None]:
             from lean_ctx.run.show import count_rerun
 
             count_rerun(command_line(request.command), context)
+            return shell, None
+        words = request.command
+        if context.way != "cli" and isinstance(words, list) and _alias_steps_aside(words, context):
             return shell, None
         os.fstat(1), os.fstat(2)  # a closed stream stays closed for the command
         presenter = Presenter(request.command, context)
@@ -120,6 +135,8 @@ def _run(request: Request) -> int:
     arguments = shell_arguments(command, shell) if isinstance(command, str) else command
     if request.is_raw:
         os.environ["LEAN_CTX_DISABLED"] = "1"
+    if "BASH_ENV" in os.environ:  # or env.sh might take a shell below us for the agent's own
+        os.environ["LEAN_CTX_NESTED"] = "1"
     try:
         if presenter is None:
             return system.run_bare(arguments)
