@@ -13,6 +13,7 @@ _ALWAYS = {
     *("git for-each-ref", "git show-ref", "git config", "git format-patch", "git archive"),
     *("git diff-tree", "git diff-index", "git merge-base", "git ls-remote", "git credential"),
     *("go env", "pip freeze", "uv pip freeze", "uv export", "pg_dump", "mysqldump", "lean-ctx"),
+    *("uv pip compile", "poetry export", "conda env export", "npm pkg", "npm config"),
 }
 _WITH_FLAG = {
     "git": ("-z",),
@@ -21,6 +22,11 @@ _WITH_FLAG = {
     **dict.fromkeys(("perl", "ruby"), ("-n", "-p")),
     "tar": ("-O", "--to-stdout"),
     "unzip": ("-p",),
+}
+# Without one of these flags they print the code that they make.
+_WITHOUT_FLAG = {
+    "prettier": ("-c", "--check", "-w", "--write", "-l", "--list-different"),
+    "esbuild": ("--outfile", "--outdir"),
 }
 _ANY_PROGRAM = ("--porcelain", "--null", "-print0", "--print0", "--jq", "--template")
 _TEMPLATE_OPTIONS = ("--format", "--pretty", "--printf", "-printf", "--output", "-o", "-f")
@@ -66,6 +72,8 @@ def is_exact(tool: Tool) -> bool:
         ":" in word.removeprefix(":/") for word in tool.operands
     ):
         return True  # REVISION:PATH prints a file
+    if tool.program in _WITHOUT_FLAG and not tool.has(*_WITHOUT_FLAG[tool.program]):
+        return True
     return tool.has(*_ANY_PROGRAM, *_WITH_FLAG.get(tool.program, ()))
 
 

@@ -42,6 +42,7 @@ class Job:
         self.budget = budget  # in tokens
         self.lossless = lossless
         self.alone = True  # every line is this tool's: no chain or script mixed others in
+        self.output = ""  # both streams, as the command wrote them but for escape codes
         self.compile: Callable[[str], re.Pattern[str]] = re.compile
 
     def omit(self, lines: list[str], what: str = "lines", amount: int = 0) -> list[str]:

@@ -45,7 +45,8 @@ class Piece:
         elif is_open and self._reduce_ci_log():
             return
         named = {source.pattern.name: source for source in sources if source.pattern}
-        found = plan.library.recognise(strip_escapes(clues)) if is_open else []
+        job.output = strip_escapes(clues)
+        found = plan.library.recognise(job.output) if is_open else []
         found = [pattern for pattern in found if pattern.name not in named]
         if plan.keep_lines and not found and not named:
             return
@@ -54,7 +55,8 @@ class Piece:
         self.patterns = [pattern for pattern, _ in owners]
         lines = clean(self.text, keep_blanks=any(each.keep_blanks for each in self.patterns))
         # Patterns that protect their lines, as diffs do, get them first.
-        for pattern, source in sorted(owners, key=lambda owner: not owner[0].keep_blanks):
+        owners.sort(key=lambda owner: (not owner[0].first, not owner[0].keep_blanks))
+        for pattern, source in owners:
             job.tool, job.compile = source.part.tool, pattern.compiler()
             job.alone = pattern is source.pattern and len(sources) == 1 and not found
             lines = apply(pattern.steps, lines, job)
@@ -69,7 +71,8 @@ class Piece:
         if not stamps.has_runner_stamps(self.text.split("\n")):
             return False
         lines = stamps.strip_runner_stamps(self.text.removesuffix("\n").split("\n"))
-        self.lines = fold_repeats([line for line in clean("\n".join(lines)) if line])
+        text = "\n".join(lines).replace("^[[", "\x1b[")  # as `gh` prints escape codes
+        self.lines = fold_repeats([line for line in clean(text) if line])
         self.is_log = True
         return True
 

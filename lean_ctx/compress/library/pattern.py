@@ -29,6 +29,7 @@ class Pattern:
     keep_blanks = False
     log = False
     runs_others = False
+    first = False
     alias = True
     steps: list[Step]
 

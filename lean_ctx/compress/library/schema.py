@@ -14,13 +14,14 @@ _FIELDS = {
     **dict.fromkeys(("commands", "if_flags", "exact_flags"), "words"),
     **dict.fromkeys(("begin", "end", "keep"), "expression"),
     **dict.fromkeys(("listing", "keep_blanks", "log", "runs_others", "alias"), "switch"),
+    "first": "switch",
     "detect": "clues",
     "step": "steps",
 }
 _CONDITIONS = {
     "when": "outcome",
     **dict.fromkeys(("alone", "lossy"), "switch"),
-    **dict.fromkeys(("if_flags", "unless_flags", "if_text"), "words"),
+    **dict.fromkeys(("if_flags", "unless_flags", "if_text", "unless_text", "if_output"), "words"),
 }
 _BLOCK = dict.fromkeys(("while", "until", "through", "except"), "expression")
 _OPTIONS: dict[str, dict[str, str]] = {

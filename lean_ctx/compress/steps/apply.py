@@ -35,6 +35,8 @@ def _applies(step: Step, text: str, job: Job) -> bool:
         and ("if_flags" not in step or job.tool.has(*step["if_flags"]))
         and not ("unless_flags" in step and job.tool.has(*step["unless_flags"]))
         and ("if_text" not in step or any(clue in text for clue in step["if_text"]))
+        and not any(clue in text for clue in step.get("unless_text", ()))
+        and ("if_output" not in step or any(clue in job.output for clue in step["if_output"]))
     )
 
 
