@@ -38,6 +38,7 @@ class Context:
         self.lossless = False
         self.keep_lines = False  # a script may parse the output
         self.project_patterns = True
+        self.reader: str | None = None  # see store.conversations; None to ask the environment
 
     def limits(self, status: int, *, lossless: bool = False) -> Limits:
         characters = self.host.character_limit(failed=status != 0)

@@ -129,10 +129,12 @@ def _capture(child: system.Child, presenter: Presenter) -> int:
     return child.status
 
 
-def _run(request: Request) -> int:
+def _run(request: Request, instead: list[str] | None) -> int:
     shell, presenter = _prepare(request)
     command = request.command
-    arguments = shell_arguments(command, shell) if isinstance(command, str) else command
+    arguments = instead or (
+        shell_arguments(command, shell) if isinstance(command, str) else command
+    )
     if request.is_raw:
         os.environ["LEAN_CTX_DISABLED"] = "1"
     if "BASH_ENV" in os.environ:  # or env.sh might take a shell below us for the agent's own
@@ -150,10 +152,11 @@ def _run(request: Request) -> int:
     return _capture(child, presenter)
 
 
-def main(arguments: list[str]) -> None:
+def main(arguments: list[str], instead: list[str] | None = None) -> None:
+    """`instead` is what really starts, where a host has put the command into a script."""
     try:
         request = Request(arguments)
     except LeanCtxError as error:
         print(f"lean-ctx: {error}", file=sys.stderr)
         sys.exit(2)
-    system.leave(_run(request))
+    system.leave(_run(request, instead))

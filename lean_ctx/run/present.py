@@ -158,9 +158,8 @@ class Presenter:
             return  # the lean-ctx inside has counted it
         raw = self.raw.total()[0]
         shown = self.shown.total()[0] if any(self._changed) else raw
-        limit = self.context.host.character_limit(failed=status != 0)
         passed, seen = (
-            min(tokens, tokens * limit // tally.size) if limit and tally.size else tokens
+            self.context.host.passed_on(tokens, tally.size, failed=status != 0)
             for tokens, tally in ((raw, self.raw), (shown, self.shown))
         )
         calls.record(
