@@ -14,6 +14,8 @@ def main() -> None:
         from lean_ctx import hooks
 
         sys.exit(hooks.main(sys.argv[2:]))
+    if not sys.argv[1:] and sys.stdin and not sys.stdin.isatty():  # an agent has started us
+        sys.argv.append("mcp")
     from lean_ctx.cli.app import main as full_program
 
     full_program()

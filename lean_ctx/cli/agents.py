@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lean_ctx.cli.changes import DryRun, carry_out
+from lean_ctx.cli.mcp import PlainHttp, pair
+from lean_ctx.errors import LeanCtxError
 
 if TYPE_CHECKING:
     from lean_ctx.install.agents import Options
@@ -33,6 +35,9 @@ ShellPrefix = Annotated[
     bool,
     typer.Option("--shell-prefix", help="Claude Code: compress every command, through its prefix."),
 ]
+Memory = Annotated[
+    bool, typer.Option("--memory", help="Add hooks that recall memory for each prompt.")
+]
 ServerUrl = Annotated[
     str,
     typer.Option(metavar="URL", help="Use the `lean-ctx serve` at URL.", show_default=False),
@@ -42,9 +47,17 @@ ServerUrl = Annotated[
 def attach(name: str, options: Options, *, dry_run: bool) -> bool:
     """False if a file had to be left alone."""
     from lean_ctx.install import agents
+    from lean_ctx.install.agents import memory
     from lean_ctx.install.agents.catalog import named
 
     agent = named(name)
+    if options.shell_prefix and agent.name != "claude":
+        raise LeanCtxError("--shell-prefix is for Claude Code only")
+    if options.memory and not memory.hooks(agent):
+        raise LeanCtxError(
+            f"--memory needs a prompt hook, and we have none for {agent.title}. "
+            "Without it, the agent still has the memory tools."
+        )
     wanted = agents.changes(agent, options)
     complete = carry_out(wanted, agents.outdated(agent, options, wanted), dry_run=dry_run)
     if not dry_run:
@@ -84,12 +97,15 @@ def wrap(
     with_shell: WithShell = False,
     shell_prefix: ShellPrefix = False,
     server_url: ServerUrl = "",
+    plain_http: PlainHttp = False,
+    memory: Memory = False,
     dry_run: DryRun = False,
 ) -> None:
     """Attach lean-ctx to one agent, and test the result."""
     from lean_ctx.install.agents import Options
 
-    options = Options(project, with_shell, shell_prefix, server_url)
+    pair(server_url, plain_http=plain_http, hooks=memory, dry_run=dry_run)
+    options = Options(project, with_shell, shell_prefix, server_url, memory)
     raise typer.Exit(not attach_and_check(agent, options, dry_run=dry_run))
 
 

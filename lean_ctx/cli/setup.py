@@ -8,6 +8,7 @@ from lean_ctx.cli import agents as for_agents
 from lean_ctx.cli.agents import AgentName, Memory, Project, ServerUrl, ShellPrefix, WithShell
 from lean_ctx.cli.changes import DryRun, Yes, carry_out, confirm
 from lean_ctx.cli.doctor import doctor
+from lean_ctx.cli.mcp import PlainHttp, pair
 from lean_ctx.errors import LeanCtxError
 
 app = typer.Typer()
@@ -20,6 +21,7 @@ def setup(
     with_shell: WithShell = False,
     shell_prefix: ShellPrefix = False,
     server_url: ServerUrl = "",
+    plain_http: PlainHttp = False,
     memory: Memory = False,
     yes: Yes = False,
     dry_run: DryRun = False,
@@ -27,6 +29,7 @@ def setup(
     """Find your shells and agents, attach lean-ctx to them, and test the result."""
     from lean_ctx.install import agents
 
+    pair(server_url, plain_http=plain_http, hooks=memory, dry_run=dry_run)
     options = agents.Options(project, with_shell, shell_prefix, server_url, memory)
     if agent:
         raise typer.Exit(not for_agents.attach_and_check(agent, options, dry_run=dry_run))
@@ -60,6 +63,7 @@ def init(
     with_shell: WithShell = False,
     shell_prefix: ShellPrefix = False,
     server_url: ServerUrl = "",
+    plain_http: PlainHttp = False,
     memory: Memory = False,
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Write the installed scripts anew, from the config.")
@@ -70,6 +74,7 @@ def init(
     if agent:
         from lean_ctx.install.agents import Options
 
+        pair(server_url, plain_http=plain_http, hooks=memory, dry_run=dry_run)
         options = Options(project, with_shell, shell_prefix, server_url, memory)
         raise typer.Exit(not for_agents.attach(agent, options, dry_run=dry_run))
     from lean_ctx.install import shells

@@ -13,6 +13,7 @@ CHAIN = (
     "patterns",
     "shells",
     "agents",
+    "mcp",
     "memory",
 )  # fmt: skip
 # Those that run only when named: `lean-ctx doctor NAME`.

@@ -38,6 +38,15 @@ def _loose_text(node: Node) -> Iterator[str]:
     yield source[done:].decode(errors="replace")
 
 
+def _ends_as_in_bash(heredoc: Node) -> bool:
+    """The grammar also ends a here-document at a line that merely holds its delimiter."""
+    kinds = {child.type: child for child in heredoc.children}
+    *body, last = text_of(heredoc).split("\n")
+    lines = [line.lstrip("\t" * ("<<-" in kinds)) for line in (*body[1:], last)]
+    delimiter = re.sub(r"['\"\\]", "", text_of(kinds.get("heredoc_start")))
+    return lines[-1] == delimiter and delimiter not in lines[:-1] and body[-1][-1:] != "\\"
+
+
 def _is_misread(node: Node) -> bool:
     """Whether this is one of the places where the grammar and bash are known to differ."""
     if node.type in ("``", "translated_string"):
@@ -48,23 +57,28 @@ def _is_misread(node: Node) -> bool:
         return False
     loose = list(_loose_text(node))
     plain = re.sub(r"(?s)\\.", "_", "\0".join(loose))
-    if node.type == "command" or node.type == "file_redirect":
-        return "\n" in plain or any(re.fullmatch(r"(?:\\\n)+", gap) for gap in loose)
+    if node.type != "string" and any(re.fullmatch(r"(?:\\\n)+", gap) for gap in loose):
+        return True
+    if node.type in ("command", "file_redirect"):
+        return "\n" in plain
+    if node.type == "heredoc_redirect" and not _ends_as_in_bash(node):
+        return True
     in_braces = node.parent is not None and node.parent.type == "expansion"
     if node.type == "word" and not in_braces and re.search(r"[ \t\n]", plain):
         return True
     return bool(_SUBSTITUTION.search(plain) or (in_braces and re.search(r"[<>]\(", plain)))
 
 
-def _check_reading(node: Node) -> None:
-    if _is_misread(node):
+def _check_reading(node: Node, line: bytes) -> None:
+    unended = node.type == "heredoc_end" and line[node.end_byte :][:1] not in (b"", b"\n")
+    if unended or _is_misread(node):
         raise Refused(_UNCLEAR)
     exact = any(
         it.type == "heredoc_start" and re.search(r"['\"\\]", text_of(it)) for it in node.children
     )
     for child in node.children:
         if not (exact and child.type == "heredoc_body"):
-            _check_reading(child)
+            _check_reading(child, line)
 
 
 class _Walk:
@@ -234,5 +248,5 @@ def check(line: str, checker: Checker) -> None:
     root = syntax_tree(line)
     if root.has_error or _HIDDEN_COMMAND.search(line):
         raise Refused(_UNCLEAR)
-    _check_reading(root)
+    _check_reading(root, line.encode(errors="surrogateescape"))
     _Walk(checker).visit(root)

@@ -51,6 +51,11 @@ class Jail:
         self._check(path, given, real, self._searchable, "extra_roots")
         return real
 
+    def search_root(self, path: Path) -> Path:
+        """The widest folder around `path` that may be searched."""
+        around = [folder for folder in self._searchable if path.is_relative_to(folder)]
+        return around[0] if around else self.search(paths.project_root(str(path.parent)))
+
     def write(self, path: str | Path) -> Path:
         given, real = self._locate(path)
         self._check(path, given, real, self.roots, "")

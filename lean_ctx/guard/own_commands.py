@@ -5,17 +5,27 @@ from collections.abc import Sequence
 from lean_ctx.guard.jail import Refused
 from lean_ctx.guard.words import Word
 
-_ANY_ARGUMENTS = {"read", "search", "tree", "show", "compress", "gain", "doctor", "wrapped"}
+_ANY_ARGUMENTS = {
+    "read",
+    "search",
+    "tree",
+    "show",
+    "compress",
+    "gain",
+    "wrapped",
+    "doctor",
+    "status",
+}
 _SUBCOMMANDS = {
     "config": {"show", "path", "validate"},
-    "memory": {"add", "search", "list", "show", "export"},
-    "handoff": {"show", "list"},
+    "memory": {"add", "search", "list", "show", "export", "save", "resume", "checkpoint"},
+    "handoff": {"create", "preview", "commit", "show", "list", "acknowledge", "outcome"},
     "scope": {"show", "list"},
     "review": {"list", "show"},
-    "patterns": {"list", "show"},
+    "patterns": {"list", "which", "verify"},
     "tools": {"health"},
 }
-_CHANGING_OPTIONS = ("--fix", "--reset", "--scope")
+_CHANGING_OPTIONS = ("--fix", "--reset", "--scope", "--conversation")
 _WHOLE = (["--version"], ["--help"], ["-h"], ["allow"], ["allow", "--list"], ["discover"])
 
 

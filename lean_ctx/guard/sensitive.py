@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from lean_ctx import paths
+from lean_ctx.store import access
 
 _SECRET_NAME = re.compile(
     r"""(?ix) (?! .*\.(?:example|sample|template|dist|pub)\b )
@@ -48,7 +48,7 @@ def secret_places() -> list[Path]:
         *(home / name for name in _SECRETS_IN_HOME),
         claude_home() / ".claude.json",
         _codex_home() / "auth.json",
-        Path(paths.data_dir(), "tokens"),
+        access.folder(),
     ]
 
 

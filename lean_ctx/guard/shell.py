@@ -74,6 +74,8 @@ class Checker:
         inline.check(name, launch.own)
         if name == "lean-ctx":
             own_commands.check(words)
+            if words[0].text == "search":
+                name, launch = "rg", launchers.Launch([Word("--hidden"), *words[1:]])
         elif name in ("python", "py") and (module := inline.python_module(words)):
             launch = launchers.Launch(words[: -len(module)], [self._module(module)])
         elif name == "read":
@@ -120,8 +122,8 @@ class Checker:
             spellings[1:] and "/" in names[1] and allowlist.covers(self._allowed, spellings[1])
         ):
             raise Refused(
-                f"`{program}` is not on the allowlist. The user can add it: "
-                f"lean-ctx allow {names[0]}"
+                f"`{program}` is not on the allowlist, or not with these arguments. "
+                f"The user can add it: lean-ctx allow {names[0]}"
             )
 
     def _is_usual_place(self, program: str) -> bool:

@@ -3,8 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
+from typing import TYPE_CHECKING
 
 from lean_ctx.config import Config
+from lean_ctx.guard.jail import Jail
+
+if TYPE_CHECKING:
+    from lean_ctx.server.profiles import Toolbox
 
 
 @dataclass(frozen=True)
@@ -13,12 +18,15 @@ class Context:
 
     root: Path  # the project
     config: Config  # as it is now
+    jail: Jail
+    toolbox: Toolbox
     agent: str = ""  # "claude", "codex", ... or the client's own name
     conversation: str = ""  # the host's ID, else one that lasts as long as the connection
     # Whose context window gets the answer: new for each subagent, and after each compaction.
     # Empty where the host does not tell its readers apart.
     reader: str = ""
     remote: bool = False  # the call came over HTTP, so `root` may not be on this machine
+    scope: str = ""  # a remote client's LEAN_CTX_SCOPE
     cancelled: Event = field(default_factory=Event)
 
 

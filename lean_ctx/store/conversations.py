@@ -56,6 +56,24 @@ def reader(session: str, subagent: str = "") -> str:
 def announce_call(call: str, session: str, subagent: str) -> None:
     """Claude Code tells a hook who makes a tool call, and the server only the call's ID."""
     private.write(_path("call", call), reader(session, subagent).encode())
+    private.write(_path("session", call), session.encode(errors="replace"))
+
+
+def mcp_session(meta: Mapping[str, object]) -> str:
+    """The session behind Claude Code's call: /clear changes it, and keeps the server running."""
+    path = _path("session", str(meta.get(_CLAUDE_CALL)))
+    found = _read(path)
+    private.remove(path)
+    return found
+
+
+def first_time(event: str, conversation: str) -> bool:
+    """True once for each conversation, however often it is resumed."""
+    try:
+        os.close(private.create(_path(event, conversation), os.O_EXCL))
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
 
 
 def mcp_reader(meta: Mapping[str, object]) -> str:

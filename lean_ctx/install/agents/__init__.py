@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from lean_ctx import config, paths
-from lean_ctx.errors import LeanCtxError
-from lean_ctx.install import executable, record
+from lean_ctx.hooks import claude
+from lean_ctx.install import executable, record, shells
+from lean_ctx.install.agents import memory
 from lean_ctx.install.agents.catalog import AGENTS, CLAUDE, CODEX, Agent, HookSpec
-from lean_ctx.install.agents.parts import Hook, JsonServer, TomlServer
+from lean_ctx.install.agents.parts import BashEnv, Hook, JsonServer, JsonVariable, TomlServer
 from lean_ctx.install.agents.rules import rules_for
-from lean_ctx.install.parts import Change
+from lean_ctx.install.parts import Change, WholeFile
+from lean_ctx.run import aliases
 
 # What decides where our files are, and then all else that the MCP server reads.
 _PLACES = ("LEAN_CTX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
@@ -31,6 +33,7 @@ class Options:
     with_shell: bool = False
     shell_prefix: bool = False
     server_url: str = ""
+    memory: bool = False  # the recall hooks
 
 
 def project_root() -> Path:
@@ -46,13 +49,8 @@ def hook(agent: Agent, spec: HookSpec) -> Hook:
     posix = shlex.quote(Path(program).as_posix())  # Claude Code on Windows runs Git Bash
     handler = {"type": "command", "command": f"{posix} hook {spec.words}", "timeout": spec.seconds}
     if agent is CODEX and sys.platform == "win32":
-        handler["commandWindows"] = f"{powershell_call(program)} hook {spec.words}"
+        handler["commandWindows"] = f"& {aliases.quote('powershell', program)} hook {spec.words}"
     return Hook(spec.event, spec.matcher, handler, holds_place=agent is CODEX)
-
-
-def powershell_call(program: str) -> str:
-    """Without `&`, PowerShell reads a quoted path as a string. It has five single quotes."""
-    return f"& '{''.join(c * 2 if c in "'‘’‚‛" else c for c in program)}'"
 
 
 def _server(agent: Agent, options: Options) -> JsonServer | TomlServer:
@@ -60,7 +58,7 @@ def _server(agent: Agent, options: Options) -> JsonServer | TomlServer:
     if options.server_url:
         arguments += ["--url", options.server_url]
     # Once approved, ctx_shell and ctx_edit are out of sight of the agent's own rules.
-    elif agent.shell in ("hooks", "bash_env") and not options.with_shell:
+    if agent.shell == "hooks" and not options.with_shell:
         arguments.append("--without-shell")
     entry: dict[str, Any] = {"command": program, "args": arguments}
     if agent.name == "opencode":
@@ -84,14 +82,44 @@ def _rules(agent: Agent, project: Path | None) -> Iterator[Change]:
             yield Change(owner(agent, level), path, rules_for(agent))
 
 
+def _shell(agent: Agent, project: Path | None) -> list[Change]:
+    """Where hooks can't compress an agent's commands, the shell's own functions do."""
+    if project or agent.shell in ("hooks", ""):
+        return []
+    if agent.shell == "aliases":
+        return shells.changes(shells.found())
+    # Gemini CLI reads one .env alone, so a new one would hide the user's.
+    own, shared = agent.home() / ".env", Path.home() / ".env"
+    variable = BashEnv.naming(shells.script_file("bash"))
+    path = shared if shared.is_file() and not own.exists() else own
+    return [*shells.changes([]), Change(agent.name, path, variable)]
+
+
+def _prefix(project: Path | None) -> list[Change]:
+    """The script lies among Claude Code's files: were it missing, every command would fail."""
+    name, path = owner(CLAUDE, project), CLAUDE.home() / claude.PREFIX_FILE
+    script = Path(paths.shipped("shell"), "claude-prefix.sh").read_text("utf-8")
+    script = script.replace("@PYTHON@", aliases.quote("bash", Path(sys.executable).as_posix()))
+    settings = CLAUDE.file("hooks", project)
+    assert settings
+    return [
+        Change(name, path, WholeFile(script, executable=True)),
+        Change(name, settings, JsonVariable(claude.PREFIX_VARIABLE, path.as_posix())),
+    ]
+
+
 def changes(agent: Agent, options: Options) -> list[Change]:
-    if options.shell_prefix and agent is not CLAUDE:
-        raise LeanCtxError("--shell-prefix is for Claude Code only")
     project = project_root() if options.project else None
     name = owner(agent, project)
-    found = list(_rules(agent, project))
+    found = [*_rules(agent, project), *_shell(agent, project)]
+    if options.shell_prefix and agent is CLAUDE:
+        found += _prefix(project)
     if path := agent.file("hooks", project):
         found += [Change(name, path, hook(agent, spec)) for spec in agent.hooks]
+    if options.memory and (path := memory.hooks_file(agent, project)):
+        found += [Change(name, path, hook(agent, spec)) for spec in memory.hooks(agent)]
+    if path := memory.skill_file(agent, project):
+        found.append(Change(name, path, memory.skill()))
     # An agent with no MCP file for a project has the user's alone.
     if path := agent.file("mcp", project) or agent.file("mcp"):
         found.append(Change(name, path, _server(agent, options)))

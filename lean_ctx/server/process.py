@@ -1,0 +1,111 @@
+"""Runs a command in a process group of its own, which a time-out or a cancellation ends."""
+
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+_TICK, _GRACE = 0.05, 1.0  # seconds
+_QUEUED = 32  # chunks; more than a pipe holds
+_running: set[subprocess.Popen[bytes]] = set()
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    family = []
+    with suppress(psutil.Error):  # a child may have left the group, and Windows has none
+        leader = psutil.Process(process.pid)
+        family = [leader, *leader.children(recursive=True)]
+    for member in family:
+        with suppress(psutil.Error):
+            member.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_GRACE)
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    for member in family:
+        with suppress(psutil.Error):
+            member.kill()
+
+
+def end_all() -> None:
+    for process in list(_running):
+        _end(process)
+
+
+class _Output:
+    """Reads on after the command has ended, so that its background jobs can still write."""
+
+    def __init__(self, pipe: int) -> None:
+        self._chunks: queue.Queue[bytes] = queue.Queue(_QUEUED)
+        threading.Thread(target=self._read, args=[pipe], daemon=True).start()
+
+    def _read(self, pipe: int) -> None:
+        with open(pipe, "rb", buffering=0) as stream:
+            while True:
+                data = stream.read(1 << 16)
+                with suppress(queue.ShutDown):
+                    self._chunks.put(data)
+                if not data:
+                    return
+
+    def get(self, seconds: float) -> bytes | None:
+        """Empty at the end, and None if nothing came in time."""
+        try:
+            return self._chunks.get(timeout=seconds)
+        except queue.Empty:
+            return None
+
+    def discard(self) -> None:
+        self._chunks.shutdown(immediate=True)
+
+
+def _start(arguments: list[str], folder: Path) -> tuple[subprocess.Popen[bytes], _Output]:
+    line: str | list[str] = arguments
+    if sys.platform == "win32":
+        from lean_ctx.run.windows_line import windows_line
+
+        line = windows_line(arguments)
+    reading, writing = os.pipe()
+    output = _Output(reading)
+    try:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": writing, "stderr": writing}
+        return subprocess.Popen(line, cwd=folder, start_new_session=True, **streams), output  # type: ignore[call-overload]
+    finally:
+        os.close(writing)
+
+
+def run(
+    arguments: list[str], folder: Path, sink: Callable[[bytes], None], stop: Callable[[], bool]
+) -> int | None:
+    """The exit status, or None if `stop` ended the command. `sink` gets both streams, in order."""
+    process, output = _start(arguments, folder)
+    _running.add(process)
+    data: bytes | None = None
+    try:
+        while (status := process.poll()) is None and not stop():
+            if data == b"":
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_TICK)
+            elif data := output.get(_TICK):
+                sink(data)
+        if status is None:
+            _end(process)
+        for _ in range(2 * _QUEUED if data != b"" else 0):
+            if not (data := output.get(4 * _TICK)):
+                break
+            sink(data)
+        return status
+    except BaseException:
+        _end(process)
+        raise
+    finally:
+        output.discard()
+        _running.discard(process)
