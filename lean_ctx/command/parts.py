@@ -10,7 +10,7 @@ _SILENT = {
     *("mkdir", "touch", "rm", "cp", "mv", "ln", "chmod", "test", "[", "wait", "kill", "trap"),
     *("read", "set-location"),
 }
-_CUTTERS = {"head", "tail", "cat", "tee"}
+_CUTTERS = {"head", "tail", "tee"}
 _FEEDERS = {"yes", "echo", "printf"}
 _SHELLS = {"sh", "bash", "zsh", "dash"}
 
@@ -31,16 +31,14 @@ class Part:
         return text if is_plain and not self.tool.has("-n", "-e") else ""
 
 
-def _only_cuts(tool: Tool) -> bool:
-    if tool.program == "cat":
-        return not tool.arguments
-    return tool.program in _CUTTERS
+def _only_cuts(words: list[str]) -> bool:
+    return words == ["cat"] or (bool(words) and program_name(words[0]) in _CUTTERS)
 
 
 def _parts(pipeline: Pipeline) -> list[Part]:
     tools = [find_tool(command.words) for command in pipeline]
     last = len(tools) - 1
-    while last and _only_cuts(tools[last]):
+    while last and _only_cuts(pipeline[last].words):
         last -= 1
     tool, cut = tools[last], last < len(tools) - 1
     if tool.program in _SHELLS and len(pipeline) == 1 and tool.operands and tool.has("-c"):

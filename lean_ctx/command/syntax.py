@@ -48,7 +48,7 @@ def parse_plain(line: str) -> list[Pipeline] | None:
         elif separator and command.words:
             pipelines.append([Command([])])
         redirection = operator
-    return [pipeline for pipeline in pipelines if pipeline[-1].words]
+    return [pipeline for pipeline in pipelines if all(each.words for each in pipeline)]
 
 
 def _needs_grammar(word: str, command: Command) -> bool:

@@ -73,8 +73,11 @@ class Tool:
         for word, following in zip(options, [*options[1:], ""], strict=False):
             if word.startswith("-"):
                 spellings = {word, word.partition("=")[0], f"{word}={following}"}
-                if word[1:].isalnum() and len(word) <= 6 and self.program not in _ONE_DASH:
-                    spellings.update(f"-{letter}" for letter in word[1:])
+                if word[1:2].isalnum() and self.program not in _ONE_DASH:
+                    is_cluster = word[1:].isalnum() and len(word) <= 6
+                    spellings.update(
+                        f"-{letter}" for letter in (word[1:] if is_cluster else word[1])
+                    )
                     spellings.add(f"{word[:2]}={word[2:]}")
                 if not spellings.isdisjoint(flags):
                     return True

@@ -55,7 +55,8 @@ def cut_log(lines: list[str], job: Job) -> list[str]:
     lines = [_clipped(line) for line in lines if line]
     if not lines:
         return lines
-    return _with_notes(lines, _choose(lines, rank.score_log(lines), job.budget, rank.REPETITIVE))
+    scores = rank.score_log(lines, failed=job.failed)
+    return _with_notes(lines, _choose(lines, scores, job.budget, rank.REPETITIVE))
 
 
 def cut_report(lines: list[str], job: Job, vital: str, *, failures: bool) -> list[str]:

@@ -84,16 +84,17 @@ class Piece:
             from lean_ctx.compress.generic.frames import fold_frames
 
             lines = fold_frames(lines, job)
+        if is_open and ('{"' in self.text or '": ' in self.text):
+            lines = apply([{"reduce": "json", "tables_only": True}], lines, job)
+        lines = fold_repeats(tidy_blanks(lines))
         if is_open or self.is_log:
             from lean_ctx.compress.generic import stamps
 
-            if '{"' in self.text or '": ' in self.text:
-                lines = apply([{"reduce": "json", "tables_only": True}], lines, job)
             self.is_log |= len(lines) > 60 and stamps.is_timed(lines)
             lines = fold_runs(lines, job)
             if self.is_log:
                 lines = stamps.factor_date(lines)
-        return fold_repeats(tidy_blanks(lines))
+        return lines
 
     def fit(self, budget: int) -> None:
         if self.lines is None or self.job.lossless:

@@ -149,4 +149,4 @@ class Child:
             actions = [(os.POSIX_SPAWN_DUP2, reading, 0), (os.POSIX_SPAWN_DUP2, side + 1, 1)]
             quiet = (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)
             relay = ["/bin/sh", "-c", "command -p cat -u"]
-            os.posix_spawn(relay[0], relay, {}, file_actions=[*actions, quiet], setsid=True)
+            os.posix_spawn(relay[0], relay, {}, file_actions=[*actions, quiet])

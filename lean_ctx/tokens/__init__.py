@@ -1,12 +1,13 @@
 """Token counts that equal tiktoken's o200k_base, without its third of a second to load."""
 
+from heapq import heapify, heappop, heappush
+
 from lean_ctx.tokens.pieces import split
 from lean_ctx.tokens.table import UNKNOWN, Ranks
 
-# Past any of these, an exact count would make the user wait.
+# Past either of these, an exact count would make the user wait.
 _EXACT_CHARACTERS = 3_000_000
 _EXACT_NEW_CHARACTERS = 250_000
-_EXACT_PIECE = 2_000
 _SAMPLES, _SAMPLE_SIZE = 100, 500
 _MEMO_ENTRIES = 300_000
 
@@ -17,17 +18,23 @@ def _merged_length(data: bytes) -> int:
     ranks = _ranks
     if ranks[data] != UNKNOWN:
         return 1
-    parts = [data[index : index + 1] for index in range(len(data))]
-    pairs = [ranks[data[index : index + 2]] for index in range(len(data) - 1)]
-    while pairs and (best := min(pairs)) != UNKNOWN:
-        index = pairs.index(best)
-        parts[index] += parts.pop(index + 1)
-        del pairs[index]
-        if index:
-            pairs[index - 1] = ranks[parts[index - 1] + parts[index]]
-        if index < len(pairs):
-            pairs[index] = ranks[parts[index] + parts[index + 1]]
-    return len(parts)
+    size = parts = len(data)
+    ends = list(range(1, size + 1))  # of the part that starts at each index; 0 once it is merged
+    starts = list(range(-1, size))  # of the part that ends at each index
+    pairs = [(ranks[data[start : start + 2]], start, start + 2) for start in range(size - 1)]
+    heapify(pairs)
+    while pairs:
+        rank, start, end = heappop(pairs)
+        if rank == UNKNOWN:
+            break
+        if 0 < (middle := ends[start]) < size and ends[middle] == end:
+            ends[start], ends[middle], starts[end] = end, 0, start
+            parts -= 1
+            if start:
+                heappush(pairs, (ranks[data[starts[start] : end]], starts[start], end))
+            if end < size:
+                heappush(pairs, (ranks[data[start : ends[end]]], start, ends[end]))
+    return parts
 
 
 class _PieceLengths(dict[str, int]):
@@ -54,10 +61,8 @@ def measure(text: str) -> tuple[int, bool]:
     if len(text) > _EXACT_CHARACTERS:
         return _estimate(text), False
     pieces = split(text)
-    if len(text) > _EXACT_PIECE:
-        sizes = list(map(len, set(pieces)))
-        if sum(sizes) > _EXACT_NEW_CHARACTERS or max(sizes) > _EXACT_PIECE:
-            return _estimate(text), False
+    if len(text) > _EXACT_NEW_CHARACTERS and sum(map(len, set(pieces))) > _EXACT_NEW_CHARACTERS:
+        return _estimate(text), False
     return sum(map(_lengths.__getitem__, pieces)), True
 
 

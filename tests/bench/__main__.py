@@ -4,12 +4,12 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from tests.bench.harness import Bench
-
 AGENT_SIGNS = ("LEAN_CTX", "XDG_", "CLAUDE", "CODEX", "GEMINI", "CURSOR", "AI_AGENT", "BASH_ENV")
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
 ALL = sorted(path.stem for path in HERE.glob("[a-z]*.py") if path.stem != "harness")
 
+sys.path.append(str(HERE.parents[1]))  # last, so that an installed lean_ctx comes first
+Bench = import_module("tests.bench.harness").Bench
 for name in [name for name in os.environ if name.startswith(AGENT_SIGNS)]:
     del os.environ[name]
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -1,7 +1,7 @@
 """Times programs and calls in one run, as ratios to a bare Python start.
 
 A module beside this one defines `run(bench)`. `make bench` runs them all against an installed
-wheel, under a new HOME; `python -m tests.bench NAME...` runs some.
+wheel, under a new HOME; `make bench BENCH="NAME..."` runs some.
 """
 
 import os

@@ -17,7 +17,7 @@ _NONE_FAILED = re.compile(
 _STRONG = re.compile(
     r"##\[error|::error|(?<![\w./-])(?:ERROR|ERR!|FAIL(?:ED|URE|URES)?|FATAL|CRITICAL|PANIC)(?![\w./-]\w)"
     r"|(?<![\w./-])(?:[Ee]rror|[Ff]atal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|^\s*error |panicked at"
-    r"|[a-z](?:Error|Exception|Failure)(?::|$)|^Traceback |^E   |^\s*(?:[✕✖✗✘×●❌]|not ok) "
+    r"|[a-z](?:Error|Exception|Failure)(?::|$)|^Traceback |^E   |^\s*(?:[✕✖✗✘×●❌]|not ok) (?!Console$)"
     r"|\b[1-9]\d* (?:\w+ )?(?:failed|failing|failures?|errors?)\b|Segmentation fault|\*\*\* "
     r"|(?i:exit(?:ed|ing)? (?:with )?(?:code|status):? [1-9])|^Killed|(?i:assert\w* failed)"
 )
@@ -31,10 +31,14 @@ _WARNING = re.compile(r"(?i)\bwarn(?:ing)?\b|[a-z]Warning:")
 _LOOKED_AT = 500  # characters of a line
 
 
+def says_passed(line: str) -> bool:
+    return bool(_PASSED.search(line, 0, _LOOKED_AT))
+
+
 def strength(line: str) -> float:
     """1 for a failure, less for a line that may be one, 0 for most."""
     line = line[:_LOOKED_AT]
-    if not _CLUES.search(line.lower()) or _PASSED.search(line):
+    if not _CLUES.search(line.lower()) or says_passed(line):
         return 0
     line = _NONE_FAILED.sub("", line)
     if _STRONG.search(line):

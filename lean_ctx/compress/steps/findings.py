@@ -9,6 +9,7 @@ type Finding = tuple[str, str, str]  # file, line, message
 
 _VALUE = r"""('[^'\n]*'|"[^"\n]*"|`[^`\n]*`|‘[^’\n]*’|\b\d+\b)"""
 _MANY_VARIANTS = 8
+_LIKEWISE = ", and likewise:"
 
 
 def _places(lines: list[str]) -> str:
@@ -41,7 +42,7 @@ def _by_message(findings: list[Finding]) -> list[str]:
     result = []
     for message, files in _nested(findings, 2).items():
         places = [_at(file, _places(lines)) for file, lines in files.items()]
-        if len(places) == 1:
+        if len(places) == 1 and not message.endswith(_LIKEWISE):
             result.append(f"{places[0]} {message}")
         else:
             result += [message, " " + " ".join(places)]
@@ -62,7 +63,7 @@ def _with_variants(findings: list[Finding]) -> list[Finding]:
             varying = [column for column in values if len(set(column)) > 1]
             for message, own in zip([first, *others], zip(*varying, strict=True), strict=True):
                 shown = " ".join(value.strip("'\"`‘’") for value in own)
-                variants[message] = (f"{first}, and likewise:", f"({shown})")
+                variants[message] = (first + _LIKEWISE, f"({shown})")
     return [
         (file, line + variants[message][1], variants[message][0])
         if message in variants

@@ -21,7 +21,7 @@ def _spans(lines: list[str], expression: str, step: Step, job: Job) -> list[rang
                 break  # with its end missing, nobody knows what the block would swallow
             index += reach == "through"
         spans.append(range(start, index))
-    return spans
+    return spans[:-1] if step.get("but_last") else spans
 
 
 def drop(lines: list[str], step: Step, job: Job) -> list[str]:
