@@ -51,7 +51,7 @@ def _blocks(file: str, source: Source) -> Iterator[_Block]:
     ]
     taken = {line for lines, _ in units for line in lines}
     units += [(lines, "") for lines in paragraphs(source.lines, taken, most=200)]
-    for lines, name in units:
+    for lines, name in dict(units).items():
         if len(lines) >= LEAST_LINES:
             text = "".join(source.lines[lines.start - 1 : lines.stop - 1])
             words = _WORD.findall(text)

@@ -35,15 +35,18 @@ def with_gaps(lines: list[str], kept: Container[int], *, blanks: bool = True) ->
     return "".join(pieces)
 
 
-def line_ranges(source: Source, asked: str) -> str:
-    """`10-20`, `10-`, `7`, `-20` (the last 20), or several with commas."""
+def line_ranges(source: Source, asked: str) -> tuple[str, int]:
+    """The text, and its first line if it has no gap.
+
+    `asked` is `10-20`, `10-`, `7`, `-20` (the last 20), or several with commas.
+    """
     total = len(source.lines)
     kept: set[int] = set()
     for part in asked.replace(" ", "").split(","):
         if not (match := _RANGE.fullmatch(part)):
             raise LeanCtxError(f"lines must look like 10-20, 10-, -20 or 3,8-9, not {asked!r}")
         if match[4]:
-            first, last = max(total - int(match[4]) + 1, 1), total
+            first, last = max(total - max(int(match[4]), 1) + 1, 1), total
         else:
             first = max(int(match[1]), 1)
             last = int(match[3] or max(total, first)) if match[2] else first
@@ -54,8 +57,8 @@ def line_ranges(source: Source, asked: str) -> str:
         kept.update(range(first, min(last, total) + 1))
     start, end = min(kept), max(kept)
     if len(kept) == end - start + 1:
-        return "".join(source.lines[start - 1 : end])
-    return with_gaps(source.lines, kept)
+        return "".join(source.lines[start - 1 : end]), start
+    return with_gaps(source.lines, kept), 0
 
 
 def without_comments(source: Source, outline: Outline | None) -> str:

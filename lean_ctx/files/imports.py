@@ -73,7 +73,10 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
     ),
     "javascript": (r"""(?:from|import|import\(|require\()\s*+["']([^"'\s]++)["']""", _whole),
     "go": (r"\nimport *(\([^()]*+\)|.*)", _go),
-    "rust": (_LINE + r"(?:pub(?:\([\w :]*+\))? +)?(?:use +([\w\s:{},*#]++);|mod +(\w++);)", _rust),
+    "rust": (
+        _LINE + r"(?:pub(?:\([\w :]*+\))? +)?(?:use +([\w\s:{},*#]{1,4000}+);|mod +(\w++);)",
+        _rust,
+    ),
     "c": (_LINE + r"""#[ \t]*+(?:include|import) *["<]([^">\n]++)""", _whole),
     "java": _JVM,
     "kotlin": _JVM,
@@ -90,7 +93,10 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
     "elixir": (_LINE + r"(?:alias|import|use|require) +([A-Z][\w.]*+)" + _GROUP, _qualified),
     "zig": (r'@import\("([^"\n]++)"', _whole),
 }
-_PHP_FILES = (_LINE + r"""(?:\$\w++ = )?(?:require|include)(?:_once)?\b[^;'"\n]{0,80}+["']([^"'\n]++)["']""", _whole)
+_PHP_FILES = (
+    _LINE + r"""(?:\$\w++ = )?(?:require|include)(?:_once)?\b[^;'"\n]{0,80}+["']([^"'\n]++)["']""",
+    _whole,
+)
 
 
 def imports_of(language: str, text: str) -> list[Import]:

@@ -1,6 +1,8 @@
 """The `signatures` and `map` views: an outline as text."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from lean_ctx.files.imports import imports_of
 from lean_ctx.files.outline import file_type
@@ -15,17 +17,16 @@ _CALLABLE = (Kind.FUNCTION, Kind.PROTOTYPE)
 
 
 def signatures(outline: Outline, deepest: int = 99) -> str:
-    lines: list[str] = []
-    before = ""
-    for owners, symbol in descend(outline.symbols):
-        if len(owners) <= deepest:
-            start = f"{' ' * len(owners)}{span(symbol.first, symbol.last)} "
-            if start == before:
-                lines[-1] += f"; {symbol.signature}"
-            else:
-                lines.append(start + symbol.signature)
-            before = start
-    return "".join(f"{line}\n" for line in lines)
+    """A line for each symbol; neighbours with the same range share one."""
+    entries = (
+        (f"{' ' * len(owners)}{span(symbol.first, symbol.last)}", symbol.signature)
+        for owners, symbol in descend(outline.symbols)
+        if len(owners) <= deepest
+    )
+    return "".join(
+        f"{start} {'; '.join(signature for _, signature in shared)}\n"
+        for start, shared in groupby(entries, key=itemgetter(0))
+    )
 
 
 def _public(symbols: list[Symbol]) -> list[Symbol]:
@@ -116,7 +117,7 @@ def file_map(source: Source, outline: Outline, most: int = MAP_MOST) -> str:
     if not outline.is_code:
         layouts = (signatures(outline, deepest) for deepest in (3, 2, 1, 0))
         fitted = next((layout for layout in layouts if _fits(layout, budget)), "")
-        return fitted or listed("top level:", names(outline.symbols), most - 10)
+        return fitted or listed("top level:", names(outline.symbols), max(budget, 80) - 10)
     imports = listed("imports:", _imported(source, outline), most // 4)
     symbols = top_level(outline.symbols)
     for layout in _code_layouts(symbols):

@@ -4,6 +4,9 @@ import re
 from collections import defaultdict
 from itertools import groupby, pairwise
 
+from lean_ctx.files.excerpts import with_gaps
+from lean_ctx.tokens import count
+
 _WORD = re.compile(r"\w+")
 _COUNTED = re.compile(r"\b[^\W\d]*+\d[\w+/=]*+")  # a number, an ID, a hash or encoded data
 ALWAYS = 5  # lines at each end
@@ -51,7 +54,7 @@ def _dull_lines(lines: list[str]) -> list[bool]:
     return dull
 
 
-def informative_lines(lines: list[str]) -> set[int]:
+def _informative_lines(lines: list[str]) -> set[int]:
     kept = set(range(1, ALWAYS + 1)) | set(range(len(lines) - ALWAYS + 1, len(lines) + 1))
     for dull, run in groupby(enumerate(_dull_lines(lines), 1), key=lambda entry: entry[1]):
         numbers = [number for number, _ in run]
@@ -60,3 +63,12 @@ def informative_lines(lines: list[str]) -> set[int]:
         if not dull or size < 60 or (len(filled) < 3 and size < 400):
             kept.update(numbers)
     return kept
+
+
+def without_repeats(lines: list[str], budget: int) -> str:
+    """If that is still over `budget`, the middle gives way to the start and the end."""
+    kept = sorted(number for number in _informative_lines(lines) if 0 < number <= len(lines))
+    while (tokens := count(text := with_gaps(lines, set(kept)))) > budget and len(kept) > 2:
+        each_end = max(int(len(kept) * 0.47 * budget / tokens), 1)
+        kept = kept[:each_end] + kept[-each_end:]
+    return text

@@ -1,12 +1,11 @@
 """Reads one file in one mode."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.files import changes, excerpts, listings, outline
-from lean_ctx.files.novelty import informative_lines
+from lean_ctx.files.novelty import without_repeats
 from lean_ctx.files.readers import Reader, Seen
 from lean_ctx.files.relevance import lines_for_task
 from lean_ctx.files.result import Result, fitting, plural, span
@@ -82,14 +81,14 @@ def _diff(source: Source, reader: Reader | None, budget: int) -> Result:
 
 def _no_outline(source: Source) -> str:
     if outline.file_type(source.path, source.text):
-        return f"no outline of a file over {outline.MAX_CHARACTERS // 10**6} MB"
+        return f"no outline: over {outline.MAX_CHARACTERS // 10**6} MB, or too tangled to parse"
     return "no outline for this type of file"
 
 
 def _view(source: Source, mode: str, task: str, budget: int) -> tuple[str, str]:
     """The text, and the mode that gave it."""
     if mode == "entropy":
-        return excerpts.with_gaps(source.lines, informative_lines(source.lines)), mode
+        return without_repeats(source.lines, budget), mode
     found = outline.outline_of(source)
     if mode == "aggressive":
         return excerpts.without_comments(source, found), mode
@@ -106,7 +105,7 @@ def _view(source: Source, mode: str, task: str, budget: int) -> tuple[str, str]:
     return f"[{reason}; its start:]\n{start}", "lines"
 
 
-def _check(mode: str, lines: str, symbol: str, task: str) -> None:
+def check(mode: str, task: str, lines: str = "", symbol: str = "") -> None:
     if mode not in MODES:
         raise LeanCtxError(f"no mode {mode!r}: choose {', '.join(MODES)}")
     if lines and symbol:
@@ -128,14 +127,12 @@ def read(
 ) -> Result:
     """`lines` and `symbol` come before `mode`. Without a `reader`, nothing is remembered."""
     mode = mode.lower() or "full"
-    _check(mode, lines, symbol, task)
+    check(mode, task, lines, symbol)
     source = load(path)
     if lines:
-        text = excerpts.line_ranges(source, lines)
-        start = re.fullmatch(r"\D?([1-9]\d*)[^,]*", lines.strip().replace("-", "--", 1))
+        text, first = excerpts.line_ranges(source, lines)
         tokens = count(text)
-        text = _within(text, tokens, budget, int(start[1]) if start else 0)
-        return Result(source.note + text, tokens, "lines")
+        return Result(source.note + _within(text, tokens, budget, first), tokens, "lines")
     if symbol:
         if not (found := outline.outline_of(source)):
             raise LeanCtxError(f"{path}: {_no_outline(source)}; use search, then lines")

@@ -25,7 +25,7 @@ _DEFINED = {
 LANGUAGES = frozenset(_DEFINED)
 _NAMESPACE = re.compile(r"\n *(?:package|namespace) +([\w.\\]++)")
 _COMMENT_OR_STRING = re.compile(r'//.*+|/\*(?s:.*?)(?:\*/|\Z)|#(?![\[{]).*+|"(?:\\.|[^"\\\n])*+"?')
-_QUALIFIED = re.compile(r"\b((?:\w++[.\\])++)[A-Z]")
+_QUALIFIED = re.compile(r"\b((?:\w++[.\\]){1,12})[A-Z]")
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,7 @@ def paragraphs(lines: list[str], taken: set[int], most: int = _PARAGRAPH) -> Ite
     numbers = range(1, len(lines) + 1)
     for free, run in groupby(numbers, lambda n: n not in taken and not lines[n - 1].isspace()):
         if free:
-            yield from (
-                range(part[0], part[-1] + 1) for part in batched(run, most, strict=False)
-            )
+            yield from (range(part[0], part[-1] + 1) for part in batched(run, most, strict=False))
 
 
 def _units(source: Source, outline: Outline | None) -> tuple[set[int], list[tuple[str, range]]]:
@@ -54,6 +52,7 @@ def _units(source: Source, outline: Outline | None) -> tuple[set[int], list[tupl
             heads.update(symbol.head)
             if outline and symbol.kind is Kind.FUNCTION and not lengthy:
                 units.append((symbol.name, whole_lines(source, outline, symbol)))
+    units = list({lines: (name, lines) for name, lines in units}.values())  # minified code
     taken = {line for _, lines in units for line in lines}
     return heads, units + [("", lines) for lines in paragraphs(source.lines, taken)]
 

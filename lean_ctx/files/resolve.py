@@ -56,7 +56,9 @@ class Resolver:
         found = [
             f for f in self._by_name.get(posixpath.basename(tail), ()) if f.endswith(f"/{tail}")
         ]
-        return sorted(found, key=lambda file: -sum(importer.startswith(f"{up}/") for up in _ancestors(file)))
+        return sorted(
+            found, key=lambda file: -sum(importer.startswith(f"{up}/") for up in _ancestors(file))
+        )
 
     def _python_module(self, importer: str, module: str) -> list[str]:
         name = module.lstrip(".")

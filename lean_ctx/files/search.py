@@ -91,7 +91,7 @@ def _layout(found: list[_Hits], base: Path, budget: int) -> str:
     """Every match if they fit; else fewer of each file; else the first files, then just names."""
     total = sum(hits.total for hits in found)
     summary = f"[{plural(total, 'match')} in {plural(len(found), 'file')}"
-    for most in (total, 100, 30, 10, 5, 2):
+    for most in (total, 400, 200, 100, 50, 25, 10, 5, 2):
         shown = sum(min(hits.total, most) for hits in found)
         if shown * 4 > budget or any(len(h.blocks) < min(h.total, most) for h in found):
             continue
@@ -106,7 +106,9 @@ def _layout(found: list[_Hits], base: Path, budget: int) -> str:
 
 def _grep_tokens(found: list[_Hits], base: Path) -> int:
     """What `grep -rn` would print, scaled up from the first matches."""
-    lines = [f"{label(hits.file, base)}:{block}" for hits in found[:200] for block in hits.blocks[:50]]
+    lines = [
+        f"{label(hits.file, base)}:{block}" for hits in found[:200] for block in hits.blocks[:50]
+    ]
     return count("".join(lines)) * sum(hits.total for hits in found) // max(len(lines), 1)
 
 

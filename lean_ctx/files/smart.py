@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.files.outline import file_type, outline_of
-from lean_ctx.files.read import BUDGET, MODES, read
+from lean_ctx.files.read import BUDGET, check, read
 from lean_ctx.files.readers import Reader, Seen
 from lean_ctx.files.result import Result, label
 from lean_ctx.files.source import Source, load
@@ -78,8 +78,7 @@ def multi_read(
 ) -> Result:
     """Small files come whole, and leave the rest of their share to the larger ones."""
     paths = list(dict.fromkeys(paths))
-    if mode not in MODES:
-        raise LeanCtxError(f"no mode {mode!r}: choose {', '.join(MODES)}")
+    check(mode, task)
     if not 0 < len(paths) <= MAX_FILES:
         raise LeanCtxError(f"give from 1 to {MAX_FILES} paths, not {len(paths)}")
     titles = {path: f"==> {label(path, base)}" for path in paths}

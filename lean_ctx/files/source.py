@@ -10,7 +10,6 @@ from lean_ctx.errors import LeanCtxError
 from lean_ctx.tokens import count
 
 MAX_BYTES = 64_000_000
-REMEMBERED_BYTES = 1_000_000
 WIDE_CODECS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 BOM = "\ufeff"
 
@@ -71,10 +70,13 @@ def missing(path: Path) -> LeanCtxError:
     return LeanCtxError(f"{path} does not exist")
 
 
-_remembered = lru_cache(maxsize=64)(Source)
+_small_sources = lru_cache(maxsize=64)(Source)
+_large_source = lru_cache(maxsize=1)(Source)
 
 
 def load(path: Path) -> Source:
     """The file is read each time: a stamp can miss a quick second write."""
     data = read_bytes(path)
-    return (_remembered if len(data) <= REMEMBERED_BYTES else Source)(path, data)
+    if len(data) > MAX_BYTES // 8:  # too much to hold on to
+        return Source(path, data)
+    return (_small_sources if len(data) <= 500_000 else _large_source)(path, data)

@@ -42,6 +42,7 @@ _TYPES: list[tuple[Language | str, str]] = [
 _BY_NAME = {name: kind for kind, names in _TYPES for name in names.split()}
 _INTERPRETER = re.compile(r"#! ?\S*/(?:env +(?:-\S+ +)*)?([a-z]+)")
 _CPLUSPLUS = re.compile(r"^[ \t]*+(?:class \w|namespace\b|template ?<|public:)|\w::\w", re.M)
+_DEEP_YAML = re.compile(r"(?:^|[\r\n])[ \t?:-]{120}")  # its grammar crashes at 250 levels
 _outlines: WeakKeyDictionary[Source, Outline | None] = WeakKeyDictionary()
 
 
@@ -79,6 +80,8 @@ def _build(source: Source) -> Outline | None:
         return locks.packages(source.path.name.lower(), source.text)
     if not kind or len(source.text) > MAX_CHARACTERS:
         return None
+    if kind == "yaml" and _DEEP_YAML.search(source.text):
+        return None
     if isinstance(kind, Language):
         return _code(source, kind)
     data = source.text.encode()
@@ -86,7 +89,10 @@ def _build(source: Source) -> Outline | None:
 
 
 def outline_of(source: Source) -> Outline | None:
-    """None for a type that has no outline, or a file too large to parse."""
+    """None for a type that has no outline, or a file too large or tangled to parse."""
     if source not in _outlines:
-        _outlines[source] = _build(source)
+        try:
+            _outlines[source] = _build(source)
+        except TimeoutError:
+            _outlines[source] = None
     return _outlines[source]

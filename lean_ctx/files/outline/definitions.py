@@ -1,6 +1,7 @@
 """Walks a syntax tree and lists its definitions, by the rules of its language."""
 
 import re
+import time
 from functools import cache
 from importlib import import_module
 
@@ -13,6 +14,7 @@ COMMENTS = frozenset(
     ("comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment")
 )
 MAX_DEPTH = 60
+SECONDS = 2.0  # for a parse, and as much again for each megabyte
 # These put something in front of the definition that they hold.
 _DECLARING = ("lexical_declaration", "variable_declaration", "declaration_command")
 _WRAPPERS = {
@@ -40,7 +42,16 @@ def _grammar(name: str) -> tree_sitter.Language:
 
 
 def parse(grammar: str, data: bytes) -> Node:
-    return tree_sitter.Parser(_grammar(grammar)).parse(data).root_node
+    """Raises TimeoutError: on text that is not of its language, a grammar can take minutes."""
+    parser = tree_sitter.Parser(_grammar(grammar))
+    deadline = time.monotonic() + SECONDS * (1 + len(data) / 1e6)
+    try:
+        return parser.parse(
+            lambda start, _: data[start : start + 4096],
+            progress_callback=lambda *_: time.monotonic() > deadline,
+        ).root_node
+    except ValueError:
+        raise TimeoutError from None
 
 
 def last_line(node: Node) -> int:
