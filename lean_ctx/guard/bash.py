@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _SUBSHELLS = ("subshell", "command_substitution", "process_substitution")
 _BRANCHES = ("if_statement", "elif_clause", "else_clause", "case_item", "do_group")
-_WORDS = ("word", "number", "string", "raw_string", "concatenation", "simple_expansion")
-_WORDS += ("expansion", "ansi_c_string", "command_substitution", "brace_expression")
+_WORDS = {"word", "number", "string", "raw_string", "concatenation", "simple_expansion"}
+_WORDS |= {"expansion", "ansi_c_string", "command_substitution", "brace_expression"}
 _LITERAL = ("raw_string", "ansi_c_string", "comment")
 _UNROLLED_ROUNDS = 200
 # bash runs these from inside a value: `a[$(...)]` in arithmetic, and `${x@P}`.

@@ -25,10 +25,11 @@ _ALIASES = {
         "select-string": "sls", "measure-object": "measure", "group-object": "group",
         "format-table": "ft", "format-list": "fl", "get-member": "gm", "write-output": "echo write",
         "set-variable": "set",
-        **({"get-childitem": "dir gci ls", "get-content": "gc type cat"} if os.name == "nt" else {}),
     }.items()
     for alias in aliases.split()
 }  # fmt: skip
+if os.name == "nt":
+    _ALIASES |= {"ls": "get-childitem", "cat": "get-content", "sort": "sort-object"}
 _HARMLESS = re.compile(
     r"""(?x)(?: ScriptBlock(?:Expression)? | NamedBlock | StatementBlock | Pipeline(?:Chain)?
     | Command(?:Expression|Parameter) | MergingRedirection | Hashtable | ArrayLiteral

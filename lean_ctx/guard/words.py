@@ -47,11 +47,11 @@ def scan(words: Sequence[Word], valued: Collection[str] = ()) -> Iterator[Argume
     """As getopt reads them: `-rne x` is -r, -n, and -e with x, when -e is in `valued`."""
     rest, operands_only = enumerate(words), False
     for index, word in rest:
-        options: list[tuple[str, Word | None]]
+        options: list[tuple[str, Word | None]] = []
         if operands_only or not word.text.startswith("-") or word.text == "-":
             options = [("", word)]
         elif word.text == "--":
-            options, operands_only = [], True
+            operands_only = True
         elif word.text.startswith("--") or word.text in valued:
             name, equals, text = word.text.partition("=")
             options = [(name, replace(word, text=text) if equals else None)]
@@ -65,7 +65,7 @@ def scan(words: Sequence[Word], valued: Collection[str] = ()) -> Iterator[Argume
 
 def leading_options(words: Sequence[Word], valued: Collection[str]) -> tuple[list[Argument], int]:
     """The options before the first operand, and that operand's index."""
-    options = []
+    options: list[Argument] = []
     for argument in scan(words, valued):
         words[argument.index].certain()  # it could turn out to be any option
         if not argument.option:

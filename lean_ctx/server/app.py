@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -148,7 +149,10 @@ def _leave(number: int, frame: object) -> None:
 
 
 def serve_stdio(*, without_shell: bool = False, url: str = "") -> None:
-    server = build(Toolbox(chosen_profile(config.load()), without_shell=without_shell, url=url))
+    settings = config.load()
+    if settings.problem:
+        print(f"lean-ctx: {settings.problem}", file=sys.stderr)
+    server = build(Toolbox(chosen_profile(settings), without_shell=without_shell, url=url))
     options = server.create_initialization_options(NotificationOptions(tools_changed=True))
 
     async def serve() -> None:

@@ -69,11 +69,14 @@ class Callers:
 
     def charge(self, context: Context) -> None:
         """Count the schemas once for each conversation."""
+        name = context.conversation
         with self._lock:
+            if name in self._charged or (name == self._unnamed and self._charged):
+                return
             # Codex lists the tools before it names the conversation that the list was for.
-            paid = context.conversation in self._charged or self._charged == {self._unnamed}
-            self._charged.add(context.conversation)
-        unnamed = context.conversation.startswith(self._unnamed)
-        if not paid and (unnamed or conversations.first_time("schemas", context.conversation)):
+            is_paid = self._charged == {self._unnamed}
+            self._charged.add(name)
+        is_new = name.startswith(self._unnamed) or conversations.first_time("schemas", name)
+        if is_new and not is_paid:
             cost = overhead(self.toolbox).total
             dispatch.record(context, kind="overhead", name="schemas", shown_tokens=cost)

@@ -27,29 +27,18 @@ def _reader(context: Context) -> Reader:
     return _readers(context.conversation).get(context.reader)
 
 
-@lru_cache(maxsize=64)
-def _touched(conversation: str) -> dict[Path, None]:
-    return {}
-
-
-def _noted(context: Context, file: Path) -> Path:
-    if file.is_file():
-        _touched(context.conversation)[file] = None
-    return file
-
-
-def files_touched(context: Context) -> list[str]:
-    """What the conversation has read or edited through these tools, for its checkpoint."""
-    return [label(file, context.root) for file in _touched(context.conversation).copy()]
-
-
 def _noted(context: Context, file: Path) -> Path:
     if file.is_file():
         spending.files(context.conversation)[label(file, context.root)] = None
     return file
 
 
-def files_read(context: Context) -> list[str]:
+def _opened(context: Context, path: str) -> Path:
+    return _noted(context, context.jail.read(path))
+
+
+def files_touched(context: Context) -> list[str]:
+    """What the conversation has read or edited through these tools, for its checkpoint."""
     return list(spending.files(context.conversation))
 
 
@@ -76,12 +65,11 @@ def ctx_read(
     """
     from lean_ctx.files.read import read
 
-    file, chosen = (
-        _noted(context, _noted(context, context.jail.read(path))),
-        mode or ("task" if task else "full"),
+    file, chosen = _opened(context, path), mode or ("task" if task else "full")
+    reader = _reader(context)
+    return reply_of(
+        read(file, chosen, lines=lines, symbol=symbol, task=task, fresh=fresh, reader=reader)
     )
-    options = {"lines": lines, "symbol": symbol, "task": task}
-    return reply_of(read(file, chosen, fresh=fresh, reader=_reader(context), **options))
 
 
 @tool(read_only=True)
@@ -89,13 +77,7 @@ def ctx_smart_read(context: Context, path: str, task: str = "") -> Reply:
     """Read a file in the mode that suits its type, size and history."""
     from lean_ctx.files.smart import smart_read
 
-    return reply_of(
-        smart_read(
-            _noted(context, _noted(context, context.jail.read(path))),
-            task=task,
-            reader=_reader(context),
-        )
-    )
+    return reply_of(smart_read(_opened(context, path), task=task, reader=_reader(context)))
 
 
 @tool(read_only=True, unlisted=("task",))
@@ -111,7 +93,7 @@ def ctx_multi_read(
     files, refusals = [], ""
     for path in paths:
         try:
-            files.append(_noted(context, _noted(context, context.jail.read(path))))
+            files.append(_opened(context, path))
         except Refused as refusal:
             refusals += f"[{refusal}]\n"
     if refusals and not files:

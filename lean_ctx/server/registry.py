@@ -28,8 +28,7 @@ _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict:
 def _schema(kind: Any) -> Json:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is Annotated:
-        described = {"description": note for note in arguments[1:] if isinstance(note, str)}
-        return _schema(arguments[0]) | described
+        return _schema(arguments[0]) | {"description": arguments[1]}
     if origin is Union:  # further types are accepted, and not advertised
         return _schema(arguments[0])
     if origin is Literal:
@@ -74,6 +73,8 @@ class Tool:
         if self.required:
             schema["required"] = self.required
         hints = {"readOnlyHint": True} if self.read_only else {"destructiveHint": self.destructive}
+        if not (self.read_only or self.destructive):  # these only add to our own store
+            hints["openWorldHint"] = False
         return {
             "name": self.name,
             "description": self.paragraphs[0],

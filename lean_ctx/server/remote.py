@@ -15,7 +15,7 @@ from lean_ctx.errors import LeanCtxError
 from lean_ctx.memory import scopes
 from lean_ctx.server.callers import DOCTOR, RELAYED
 from lean_ctx.server.context import Context, Reply
-from lean_ctx.server.file_tools import files_read
+from lean_ctx.server.file_tools import files_touched
 from lean_ctx.server.registry import Json
 from lean_ctx.store import access
 
@@ -63,7 +63,7 @@ def call(context: Context, name: str, arguments: Json) -> Reply:
         "agent": context.agent,
         "conversation": context.conversation,
         "scope": os.environ.get(scopes.VARIABLE, ""),
-        "files": files_read(context) if name == "ctx_compress" else [],
+        "files": files_touched(context) if name == "ctx_compress" else [],
     }
     meta = cast(RequestParamsMeta, {RELAYED: caller})
 

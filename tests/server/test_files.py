@@ -1,4 +1,6 @@
+import inspect
 import json
+import textwrap
 
 import pytest
 from mcp_types import ListRootsResult, Root
@@ -32,7 +34,8 @@ async def test_tools_give_what_the_command_line_gives():
 
 
 async def test_every_file_tool_answers(project):
-    (project / "copy.py").write_text((project / "steps.py").read_text())
+    for name in ("first.py", "copy.py"):
+        (project / name).write_text(inspect.getsource(textwrap.TextWrapper.__init__))
     async with in_process() as client:
         assert "value + 7" in await answer(client, "ctx_read", path="steps.py", symbol="step_7")
         assert "step_3" in await answer(client, "ctx_smart_read", path="steps.py")

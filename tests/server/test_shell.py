@@ -9,6 +9,7 @@ from tests.support import MARKER, lean_ctx, need, posix_only, write_config
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("project"), posix_only]
 
+NOISY = "for n in range(3000): print('fetched item', n, 'of 3000')"
 FAMILY = "sleep 300 & echo $! > pid; sleep 300"
 
 
@@ -46,7 +47,7 @@ async def test_status_streams_and_folder(project):
 
 
 async def test_output_is_that_of_the_command_line_and_can_be_expanded(project):
-    (project / "noisy.py").write_text("for n in range(3000): print('fetched item', n, 'of 3000')")
+    (project / "noisy.py").write_text(NOISY)
     command = "python3 noisy.py"
     async with in_process() as client:
         shown = await answer(client, "ctx_shell", command=command)
@@ -64,7 +65,8 @@ async def test_output_is_that_of_the_command_line_and_can_be_expanded(project):
 
 async def test_another_projects_run_stays_closed(project):
     outside = project.parent / "outside"
-    shown = lean_ctx("-c", "seq -f 'fetched item %g of many' 3000 | cat -", cwd=outside).stdout
+    (outside / "noisy.py").write_text(NOISY)
+    shown = lean_ctx("-c", "python3 noisy.py", cwd=outside).stdout
     async with in_process() as client:
         run = re.search(r"lean-ctx show (\w+)", shown)[1]
         assert "escapes" in await refusal(client, "ctx_expand", id=run)
@@ -117,7 +119,7 @@ async def test_the_group_ends_with_the_call(project, ending):
     async with over_stdio("mcp") as client, anyio.create_task_group() as group:
 
         async def call():
-            with pytest.raises(Exception, match="(?i)closed"):
+            with pytest.raises(Exception, match="closed"):
                 await client.call_tool("ctx_shell", {"command": FAMILY})
 
         group.start_soon(call)
