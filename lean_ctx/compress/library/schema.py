@@ -24,6 +24,7 @@ _CONDITIONS = {
     **dict.fromkeys(("if_flags", "unless_flags", "if_text", "unless_text", "if_output"), "words"),
 }
 _BLOCK = dict.fromkeys(("while", "until", "through", "except"), "expression")
+_BLOCK["but_last"] = "switch"
 _OPTIONS: dict[str, dict[str, str]] = {
     "drop": _BLOCK,
     "omit": _BLOCK | {"what": "text", "after": "number"},
