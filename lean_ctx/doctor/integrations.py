@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lean_ctx.doctor import agent_hooks
+from lean_ctx.doctor import agent_hooks, memory
 from lean_ctx.doctor.check import Check
 from lean_ctx.install import agents, textfile
 from lean_ctx.install.agents import layers
@@ -42,6 +42,7 @@ def _links(agent: Agent, ask_host: bool) -> Iterator[Check]:
     yield Check("config", "ok", f"{len(found)} files parse; its folder is {agent.home()}")
     if agent.hooks:
         yield from agent_hooks.checks(agent, found, ask_host=ask_host)
+    yield from memory.hook_checks(agent, found)
     for warning in layers.rivals(found):
         yield Check("other hooks", "warning", warning, "Remove one of the two.")
     yield _server(agent, found)

@@ -1,5 +1,7 @@
 """Follows conversations as they start, fork, are compacted and end."""
 
+from lean_ctx import paths
+from lean_ctx.hooks import spool
 from lean_ctx.store import conversations
 
 TYPE_CHECKING = False
@@ -16,6 +18,8 @@ def observe(event: Json, arguments: list[str]) -> None:
             conversations.subagent_started(session, subagent)
         case "SubagentStop":
             conversations.subagent_stopped(session, subagent)
+        case "Stop" | "SessionEnd":
+            spool.collect()
         case "PreToolUse":
             conversations.announce_call(event["tool_use_id"], session, subagent)
 
@@ -29,4 +33,5 @@ def session_start(event: Json, arguments: list[str]) -> None:
     config.load()
     library.load()
     library.load(event["cwd"])
-    conversations.expire()
+    spool.collect()
+    conversations.expire(paths.data_dir())

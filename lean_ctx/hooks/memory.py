@@ -1,4 +1,4 @@
-"""`hook memory`: start-up context, and recall for each prompt."""
+"""`hook memory AGENT start|prompt`: start-up context, and recall for each prompt."""
 
 import os
 

@@ -40,6 +40,11 @@ class Context:
         self.project_patterns = True
         self.reader: str | None = None  # see store.conversations; None to ask the environment
 
+    @property
+    def may_compare(self) -> bool:
+        """Whether a model reads this run itself, and so has read the last one."""
+        return (bool(self.reader) or self.way == "hook") and not self.keep_lines
+
     def limits(self, status: int, *, lossless: bool = False) -> Limits:
         characters = self.host.character_limit(failed=status != 0)
         return Limits(self.budget, characters=characters, lossless=lossless or self.lossless)

@@ -81,6 +81,10 @@ class Presenter:
         for lossless in (False, True):
             limits = self.context.limits(output.status, lossless=lossless)
             result = compress(self.plan, output, limits, copy.id)
+            if is_only_piece and not (limits.lossless or written) and self.context.may_compare:
+                from lean_ctx.run.rerun import shorten
+
+                shorten(result, self.command, copy.id, self.context)
             self._pattern = result.pattern or self._pattern
             shown = (result.stdout, result.stderr)
             if shown != raw and not written:

@@ -15,12 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+_FOLDER = "conversations-1"  # the number is the format's
 _KEEP_SECONDS = 7 * 24 * 3600
 _CLAUDE_CALL = "claudecode/toolUseId"
-
-
-def _folder() -> str:
-    return os.path.join(paths.data_dir(), "conversations", "1")
 
 
 def _plain(name: str) -> str:
@@ -28,8 +25,8 @@ def _plain(name: str) -> str:
     return "".join(c if c.isascii() and c.isalnum() else "-" for c in name[-100:])
 
 
-def _path(kind: str, name: str) -> str:
-    return os.path.join(_folder(), f"{kind}.{_plain(name)}")
+def _path(kind: str, name: str, store: str = "") -> str:
+    return os.path.join(store or paths.data_dir(), _FOLDER, f"{kind}.{_plain(name)}")
 
 
 def _read(path: str) -> str:
@@ -107,13 +104,27 @@ def shell_reader() -> str:
     return "" if os.path.isdir(subagents) and os.listdir(subagents) else reader(host.conversation())
 
 
-def expire() -> None:
+def remember(subject: str, text: str) -> None:
+    """Note what a reader was shown. A sandboxed command notes it in the spool."""
+    try:
+        private.write(_path("seen", subject, private.writable_dir()), text.encode())
+    except OSError:
+        pass
+
+
+def recall(subject: str) -> str:
+    notes = filter(os.path.isfile, (_path("seen", subject, at) for at in private.readable_dirs()))
+    return _read(max(notes, key=os.path.getmtime, default=""))
+
+
+def expire(store: str) -> None:
+    """`store` is the data folder or a spool."""
     import shutil
 
-    with os.scandir(private.make_folder(_folder())) as entries:
-        for entry in entries:
-            if entry.stat().st_mtime < time.time() - _KEEP_SECONDS:
-                if entry.is_dir():
-                    shutil.rmtree(entry.path, ignore_errors=True)
-                else:
-                    private.remove(entry.path)
+    folder = os.path.join(store, _FOLDER)
+    for entry in os.scandir(folder) if private.is_ours(folder) else ():
+        if entry.stat(follow_symlinks=False).st_mtime < time.time() - _KEEP_SECONDS:
+            if entry.name.startswith("subagents."):
+                shutil.rmtree(entry.path, ignore_errors=True)
+            elif entry.name.startswith(("context.", "call.", "seen.")):
+                private.remove(entry.path)

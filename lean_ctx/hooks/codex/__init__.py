@@ -8,6 +8,7 @@ from lean_ctx.compress import library
 from lean_ctx.compress.plan import Plan
 from lean_ctx.hooks import reply
 from lean_ctx.hooks.codex.line import Program, programs
+from lean_ctx.run import aliases
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def _compressible(line: str, *, keep_lines: bool = False) -> list[Program]:
     if not found:
         return []
     patterns = library.load()
-    wrapped = patterns.programs()
+    wrapped = aliases.programs()
     return [
         program
         for program in found

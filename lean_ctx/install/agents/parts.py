@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import tomlkit
 import tomlkit.exceptions
@@ -195,3 +196,19 @@ class Rules(Block):
 
     def is_blank(self, text: str) -> bool:
         return text.strip() in ("", self.header.strip())
+
+
+@dataclass(frozen=True)
+class BashEnv(Block):
+    """BASH_ENV, in a .env file."""
+
+    @classmethod
+    def naming(cls, script: Path) -> Self:
+        expanded = re.sub(r"[$`\\]", r"\\\g<0>", script.as_posix())  # bash expands the value
+        quote = '"' if "'" in expanded else "'"
+        return cls(f"BASH_ENV={quote}{expanded}{quote}")
+
+    def add(self, text: str) -> str:
+        if re.search(r"(?m)^[ \t]*(export +)?BASH_ENV\b", self.remove(text)):
+            raise LeanCtxError("it sets BASH_ENV already, so load our script from that one")
+        return super().add(text)
