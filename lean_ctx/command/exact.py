@@ -72,6 +72,8 @@ def is_exact(tool: Tool) -> bool:
         ":" in word.removeprefix(":/") for word in tool.operands
     ):
         return True  # REVISION:PATH prints a file
+    if tool.program == "tar" and any(word.isalpha() and "O" in word for word in tool.arguments[:1]):
+        return True  # `tar xOf`, with no dash
     if tool.program in _WITHOUT_FLAG and not tool.has(*_WITHOUT_FLAG[tool.program]):
         return True
     return tool.has(*_ANY_PROGRAM, *_WITH_FLAG.get(tool.program, ()))

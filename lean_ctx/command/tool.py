@@ -118,6 +118,8 @@ def _wrapped_words(tool: Tool) -> list[str]:
         module = arguments.index("-m") + 1
         is_first = _operand_places("python", arguments)[:1] == [module]
         return arguments[module:] if is_first else []
+    if tool.program == "find" and arguments[-1:] in ([";"], ["+"]) and "-print" not in arguments:
+        return arguments[arguments.index("-exec") + 1 : -1] if arguments.count("-exec") == 1 else []
     for wrapper in tool.commands():
         if wrapper in _WRAPPERS:
             valued = f"{_WRAPPERS[wrapper]} {_LEADING_OPTIONS.get(tool.program, '')}"
