@@ -58,6 +58,18 @@ def factor(paths: list[str]) -> list[str]:
     return cheapest(*layouts) if len(layouts) > 1 else layouts[0]
 
 
+def titled(title: str, paths: list[str]) -> list[str]:
+    """`paths` after `title`: by folder, or side by side where that is cheaper."""
+    factored = factor(paths)
+    if not title:
+        return factored
+    if len(factored) == 1:
+        factored = [f"{title} {factored[0]}"]
+    else:
+        factored = [title, *(f" {line}" for line in factored)]
+    return factored if len(paths) > _NAMES_A_LINE else cheapest(name_lines(title, paths), factored)
+
+
 def paths(lines: list[str], step: Step, job: Job) -> list[str]:
     """Neighbouring lines with the same `key` group become that key, then their `path` groups."""
     matches = job.matcher(step["paths"])
@@ -69,11 +81,6 @@ def paths(lines: list[str], step: Step, job: Job) -> list[str]:
         if key is None or len(run) == 1:
             result += original
             continue
-        factored = factor([groups["path"] for _, groups in run if groups])
-        title = str(key).strip()
-        if title and len(factored) == 1:
-            factored = [f"{title} {factored[0]}"]
-        elif title:
-            factored = [title, *(f" {line}" for line in factored)]
+        factored = titled(str(key).strip(), [groups["path"] for _, groups in run if groups])
         result += factored if len(run) > 20 else cheapest(original, factored)
     return result

@@ -18,7 +18,7 @@ def _cells(row: str, bars: bool) -> list[str]:
     return [cell.strip() for cell in row.split("|")]
 
 
-def _without_constants(header: list[str], rows: list[list[str]]) -> tuple[str, list[list[str]]]:
+def without_constants(header: list[str], rows: list[list[str]]) -> tuple[str, list[list[str]]]:
     """A column with one value is said once."""
     columns = list(zip(header, *rows, strict=True))
     constant = [column for column in columns if len(set(column[1:])) == 1]
@@ -41,7 +41,7 @@ def squeeze(lines: list[str], *, bars: bool = False, header: bool = False) -> li
     rows = [_cells(line, bars) for line in lines if len(line) < 3 or line.strip(_RULE_CHARACTERS)]
     layouts = [_laid_out(rows, bars=bars)]
     if header and len(rows) > 3 and len(set(map(len, rows))) == 1:
-        said, rest = _without_constants(rows[0], rows[1:])
+        said, rest = without_constants(rows[0], rows[1:])
         if said:
             layouts.append([said, *_laid_out(rest, bars=bars)])
     return cheapest(*layouts) if len(layouts) > 1 else layouts[0]
