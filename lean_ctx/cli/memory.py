@@ -1,7 +1,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -19,6 +19,9 @@ from lean_ctx.cli.remembering import (
 )
 from lean_ctx.errors import LeanCtxError
 
+if TYPE_CHECKING:
+    from lean_ctx.memory.store import Memory
+
 commands = typer.Typer(help="What this project's conversations remember.", no_args_is_help=True)
 app = typer.Typer()
 app.add_typer(commands, name="memory")
@@ -26,6 +29,16 @@ app.add_typer(commands, name="memory")
 Kind = Annotated[str, typer.Option(help="One word, such as decision, fact or constraint.")]
 Tags = Annotated[list[str] | None, typer.Option("--tag", "--tags", help="May be repeated.")]
 Citation = Annotated[str, typer.Argument(metavar="ID", help="ID, or ID@REVISION.")]
+
+
+def _embed_new_entries(memory: Memory) -> None:
+    from lean_ctx.memory import schema, semantic
+
+    try:
+        if (folder := config.load().memory_model) and schema.is_writable():
+            semantic.catch_up(memory, folder)
+    except LeanCtxError as error:
+        print(f"lean-ctx: recall goes by words alone: {error}", file=sys.stderr)
 
 
 @commands.command()
@@ -47,6 +60,7 @@ def search(
     from lean_ctx.memory import recall
 
     with opened() as memory:
+        _embed_new_entries(memory)
         found = recall.search(memory, " ".join(query), limit, kind, tags or ())
     show_entries(json, found, "Nothing found.")
 
@@ -158,14 +172,13 @@ def import_(
     json: Json = False,
 ) -> None:
     """Read an export, or lines such as {"text": "..."}, in order."""
-    from lean_ctx.memory import semantic, transfer
+    from lean_ctx.memory import transfer
 
-    records = transfer.parse(file, file.name)
+    records = transfer.parse(file)
     with opened() as memory:
         counts = transfer.load(memory, records)
         show(json, counts, "Added {added}, updated {updated}, known {known}.".format_map(counts))
-        if model := config.load().memory_model:
-            semantic.catch_up(memory, model)
+        _embed_new_entries(memory)
 
 
 @commands.command()
@@ -180,10 +193,9 @@ def model(
 
     if name or off:
         edit.set_value("memory_model", "" if off else semantic.obtain(name))
-    folder = config.load().memory_model
-    if name and folder:
         with opened() as memory:
-            semantic.catch_up(memory, folder)
+            _embed_new_entries(memory)
+    folder = config.load().memory_model
     show(json, {"model": folder or None}, folder or "No model: recall goes by words alone.")
 
 
@@ -211,3 +223,13 @@ def resume(json: Json = False) -> None:
     with opened() as memory:
         session = sessions.resume(memory)
     show(json, session and vars(session), sessions.as_text(session))
+
+
+@commands.command()
+def checkpoint(note: Annotated[str, typer.Argument()] = "", json: Json = False) -> None:
+    """Print the conversation's notes and runs in a few hundred tokens."""
+    from lean_ctx.memory import checkpoint
+
+    with opened() as memory:
+        fields = checkpoint.make(memory, note=note)
+    show(json, fields, checkpoint.as_text(fields))

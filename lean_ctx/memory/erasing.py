@@ -19,8 +19,9 @@ def _erase_copies(memory: Memory, entry: Entry) -> None:
     for source in entry.sources:
         if not memory.db.execute(cited, [*memory.scope.keys, source]).fetchone():
             _erase_prompt(memory, source)
-    quoting = "DELETE FROM prompts WHERE scope = ? AND instr(text, ?)"
-    memory.db.executemany(quoting, [(memory.scope.name, text) for text in texts])
+    # A word or two may be in another entry's source by chance.
+    quoting = "DELETE FROM prompts WHERE scope = ? AND instr(text, ?) AND (expires NOT NULL OR ?)"
+    memory.db.executemany(quoting, [(memory.scope.name, text, len(text) > 16) for text in texts])
     for conversation, session in sessions.every(memory).items():
         session.task = "" if session.task in texts else session.task
         for name in sessions.LISTS:

@@ -193,9 +193,10 @@ def as_text(handoff: Handoff) -> str:
 
 
 def stored_notice(handoff: Handoff) -> str:
+    notice = f"Committed handoff {handoff.id}."
     if handoff.expires:
-        return f"Handoff {handoff.id} is kept for {TEMPORARY_DAYS} days. Commit it to keep it."
-    return f"Committed handoff {handoff.id}."
+        notice = f"Handoff {handoff.id} is kept for {TEMPORARY_DAYS} days. Commit it to keep it."
+    return notice + " It has no git state: git found no repository." * (not handoff.git.head)
 
 
 def reply_notice(handoff: Handoff) -> str:

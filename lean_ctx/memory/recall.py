@@ -9,13 +9,13 @@ from lean_ctx.memory import entries, index, ranking, scopes, terms
 from lean_ctx.memory.entries import Entry
 from lean_ctx.memory.index import Clue, Index
 from lean_ctx.memory.store import Memory
+from lean_ctx.store.log import log_error
 
 QUERY_BYTES = 8192
 _KEYS_READ = 300_000
 _SEEDS = 200
 _SHORT_QUERY = 16
 _KIN_WEIGHT, _PHRASE_WEIGHT = 0.35, 0.2
-_MEANING_WEIGHT = 0.5
 
 
 def query_of(text: str) -> str:
@@ -23,13 +23,9 @@ def query_of(text: str) -> str:
 
 
 def indexes(memory: Memory) -> list[Index]:
-    return [Index(memory.db, scope, size) for scope, size in _sized(memory)]
-
-
-def _sized(memory: Memory) -> list[tuple[scopes.Scope, int]]:
     readable = scopes.readable(memory.db, memory.scope)
     sizes = {scope: index.last_key(memory.db, scope) - scope.keys[0] for scope in readable}
-    return [(scope, sum(sizes.values())) for scope, size in sizes.items() if size]
+    return [Index(memory.db, scope, sum(sizes.values())) for scope, size in sizes.items() if size]
 
 
 def distinct(weights: dict[str, float], stems: dict[str, str]) -> dict[str, float]:
@@ -51,29 +47,16 @@ def _finer_clues(part: Index, weights: dict[str, float], stems: dict[str, str]) 
 
 
 def similarities(memory: Memory, query: str, *, hurried: bool = False) -> dict[int, float]:
-    """The entries nearest in meaning, by key. None unless a model is configured."""
+    """The entries nearest in meaning, by key. Empty unless a model is configured."""
     if not (model := config.load().memory_model):
         return {}
     from lean_ctx.memory import semantic
 
-    return semantic.nearest(memory, model, query, hurried=hurried)
-
-
-def _blended(
-    scores: dict[int, float], similar: dict[int, float], found: dict[int, Entry]
-) -> dict[int, float]:
-    """Words and meaning on one scale, on which the best by each gets 1."""
-    floor = min(similar.values()) if len(similar) > 50 else 0
-    above = {key: max(0, value - floor) ** 2 for key, value in similar.items()}
-    blend = dict.fromkeys(found, 0.0)
-    for weight, part in (
-        (1 - _MEANING_WEIGHT, scores),
-        (_MEANING_WEIGHT, ranking.spread(above, found)),
-    ):
-        best = max(part.values(), default=0) or 1
-        for key, score in part.items():
-            blend[key] += weight * score / best
-    return blend
+    try:
+        return semantic.nearest(memory, model, query, hurried=hurried)
+    except LeanCtxError as error:  # words still work, and `doctor` reports the model
+        log_error("recall by meaning", error)
+        return {}
 
 
 def _allowed(memory: Memory, parts: list[Index], kind: str, tags: Iterable[str]) -> set[int] | None:
@@ -85,21 +68,30 @@ def _allowed(memory: Memory, parts: list[Index], kind: str, tags: Iterable[str])
     return {key for rows in found for (key,) in rows}
 
 
-def _clues(memory: Memory, parts: list[Index], query: str) -> tuple[list[Clue], list[set[int]]]:
+def _clues(
+    memory: Memory, parts: list[Index], query: str
+) -> tuple[list[Clue], dict[str, set[int]]]:
     """What to score by, and for each term that is some entries' label, those entries."""
     weights = terms.weighted(query)
     stems = index.stems(memory.db, list(weights))
     weights = distinct(weights, stems) or dict.fromkeys(stems, terms.GENERIC_WEIGHT)
     clues = [clue for part in parts for clue in part.clues(weights, _KEYS_READ)]
     if len(weights) > _SHORT_QUERY:
-        return clues, []
+        return clues, {}
     clues += [clue for part in parts for clue in _finer_clues(part, weights, stems)]
-    labelled = [
-        {key for part in parts for key in part.matching(f'label: "{term}"')}
+    labelled = {
+        term: {key for part in parts for key in part.matching(f'label: "{term}"')}
         for term, weight in weights.items()
         if weight == 1
-    ]
-    return clues, list(filter(None, labelled))
+    }
+    return clues, labelled
+
+
+def _subject(query: str, labelled: dict[str, set[int]], size: int) -> str:
+    """`query` without labels that much of the store has. To a model they drown the rest."""
+    usual = {term for term, keys in labelled.items() if len(keys) > max(10, size / 5)}
+    words = (word for word in query.split() if usual.isdisjoint(terms.weighted(word)))
+    return " ".join(words) or query
 
 
 def search(
@@ -111,7 +103,7 @@ def search(
     parts = indexes(memory)
     allowed = _allowed(memory, parts, kind, tags)
     clues, labelled = _clues(memory, parts, query)
-    similar = similarities(memory, query) if parts else {}
+    similar = similarities(memory, _subject(query, labelled, parts[0].size)) if parts else {}
     close = config.load().memory_similarity
     matches = {key for key, value in similar.items() if value >= close}
     matches.update(ranking.strongest(clues, max(_SEEDS, limit), allowed))
@@ -119,10 +111,11 @@ def search(
     reach = ranking.REACH if len(query.split()) > 2 else 0
     near = {key + step for key in matches for step in range(-reach, reach + 1)}
     found = entries.by_keys(memory, near if allowed is None else near & allowed)
-    scores = ranking.by_words(clues, found)
+    neighbourhood = ranking.Neighbourhood(found)
+    scores = neighbourhood.by_words(clues)
     if similar:
-        scores = _blended(scores, similar, found)
-    factors = ranking.fitness(query, labelled, found)
+        scores = neighbourhood.blended(scores, similar)
+    factors = ranking.fitness(query, list(labelled.values()), found)
     shown = [entry for key, entry in found.items() if key in matches or ranking.in_sequence(entry)]
-    shown.sort(key=lambda entry: (scores.get(entry.key, 0) * factors[entry.key], entry.key))
-    return shown[::-1][:limit]
+    shown.sort(key=lambda entry: (entry.scope != memory.scope.name, -entry.key))  # among equals
+    return sorted(shown, key=lambda entry: -scores.get(entry.key, 0) * factors[entry.key])[:limit]

@@ -10,11 +10,12 @@ from lean_ctx.memory.entries import Entry
 from lean_ctx.memory.index import Clue
 from lean_ctx.memory.store import Memory
 
-_KEYS_READ = 30_000
+_KEYS_READ = 15_000  # for each passage of the prompt
 _CANDIDATES = 100
 _RARE = 3  # a term in this few entries is as telling as a term can be
 _SMALL_STORE = 200  # in less, counts say little about how common a word is
 _SURER = 0.1  # nobody asked, so similarity has to be this much higher than in a search
+_LONG = 0.7  # what a match counts for in the longest entry
 _SHARE_OF_BEST = 0.4
 
 
@@ -33,24 +34,25 @@ def _needed(weights: dict[str, float]) -> float:
     return max(0.6, 0.45 * math.log2(max(words, 1)) - 0.1)
 
 
-def _last_sentence(query: str) -> str:
-    return re.split(r"[.!?]\s|[\n。！？]", query.rstrip(".!?。！？ \r\n")[-400:])[-1]
+def _passages(query: str) -> list[str]:
+    """Around a pasted log or file, the request is mostly the last sentence or the first."""
+    sentences = re.split(r"[.!?]\s|[\n。！？]", query.strip(".!?。！？ \r\n"))
+    return list(dict.fromkeys([sentences[-1], sentences[0], query]))
 
 
 def _by_words(memory: Memory, query: str) -> dict[int, float]:
     """For each likely entry, its evidence over the evidence needed."""
     parts = recall.indexes(memory)
-    whole = terms.weighted(query)
-    stems = index.stems(memory.db, list(whole))
-    # After a pasted log or file, the request is often the last sentence.
-    ending = recall.distinct(terms.weighted(_last_sentence(query)), stems)
-    whole = recall.distinct(ending | whole, stems)
-    rest = {term: weight for term, weight in whole.items() if term not in ending}
-    budget = _KEYS_READ // max(1, len(parts))
-    last = [clue for part in parts for clue in part.clues(ending, budget)]
-    earlier = [clue for part in parts for clue in part.clues(rest, budget // 2)]
+    passages = [terms.weighted(passage) for passage in _passages(query)]
+    stems = index.stems(memory.db, list(passages[-1]))
+    looked_up: set[str] = set()
+    known: list[Clue] = []
     ratios: dict[int, float] = {}
-    for weights, clues in [(ending, last), (whole, last + earlier)][: 2 if rest else 1]:
+    for weights in (recall.distinct(passage, stems) for passage in passages):
+        new = {term: weight for term, weight in weights.items() if term not in looked_up}
+        looked_up.update(new)
+        known += [clue for part in parts for clue in part.clues(new, _KEYS_READ // len(parts))]
+        clues = [clue for clue in known if clue.term in weights]
         likely, needed = set(ranking.strongest(clues, _CANDIDATES)), _needed(weights)
         evidence: dict[int, float] = defaultdict(float)
         for clue in clues:
@@ -67,10 +69,10 @@ def relevant(memory: Memory, prompt: str) -> list[Entry]:
     similar = recall.similarities(memory, query, hurried=True)
     found = entries.by_keys(memory, {key for key in ratios if ratios[key] >= 1} | similar.keys())
     close = config.load().memory_similarity + _SURER
-    scores = {
-        key: max(ratios.get(key, 0) * ranking.brevity(entry), similar.get(key, 0) / close)
-        for key, entry in found.items()
-    }
+    scores = {}
+    for key, entry in found.items():
+        by_words = ratios.get(key, 0) * max(ranking.brevity(entry), _LONG)
+        scores[key] = max(by_words, similar.get(key, 0) / close)
     floor = max(1, max(scores.values(), default=0) * _SHARE_OF_BEST)
     best = sorted(((score, key) for key, score in scores.items() if score >= floor), reverse=True)
     return [found[key] for _, key in best]

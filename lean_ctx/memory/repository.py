@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from lean_ctx import paths
 from lean_ctx.errors import LeanCtxError
+from lean_ctx.memory import scopes
 from lean_ctx.memory.store import storable
 
 _MOST_NAMED = 30
@@ -32,7 +33,8 @@ class GitState:
 
 
 def _git(folder: str, *arguments: str, seconds: float = _SECONDS) -> str | None:
-    if not (programs := paths.on_path("git")):
+    # Anywhere but at the top, git would name files from a root that is not `folder`.
+    if not (programs := paths.on_path("git")) or not os.path.exists(os.path.join(folder, ".git")):
         return None
     command = [programs[0], "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", folder]
     try:
@@ -60,7 +62,7 @@ def _content(path: str) -> bytes:
 
 
 def state(folder: str, seconds: float = _SECONDS) -> GitState:
-    root = paths.project_root(folder)
+    root = scopes.workspace(folder)
     options = ("--porcelain=v2", "--branch", "--no-renames", "--untracked-files=all", "-z")
     headers, changes = {}, []
     for record in (_git(root, "status", *options, seconds=seconds) or "").split("\0")[:-1]:
@@ -85,7 +87,7 @@ def _distance(folder: str, then: str, now: str, seconds: float) -> str:
     span = ("--end-of-options", f"{then}...{now}")
     counts = _git(folder, "rev-list", "--left-right", "--count", *span, seconds=seconds)
     if not counts:
-        return "which is not in this repository"
+        return "that commit is not in this repository"
     behind, ahead = counts.split()
     return f"{ahead} ahead, {behind} behind"
 
@@ -101,7 +103,7 @@ def moves(folder: str, then: GitState, seconds: float = _SECONDS) -> list[str]:
     if now.branch != then.branch:
         found.append(f"the branch is {now.branch}, not {then.branch}")
     if now.head != then.head:
-        distance = _distance(folder, then.head, now.head, seconds)
+        distance = _distance(scopes.workspace(folder), then.head, now.head, seconds)
         found.append(f"HEAD is {now.head[:12]}, not {then.head[:12]} ({distance})")
     if now.fingerprint != then.fingerprint:
         found.append("the uncommitted changes differ")

@@ -36,6 +36,8 @@ class Scope:
 
 
 def workspace(folder: str) -> str:
+    if not os.path.isdir(folder):  # a remote client's: no repository here has to do with it
+        return folder
     folder = os.path.realpath(folder)
     root = paths.project_root(folder)
     # A repository of dotfiles must not make one project of everything in the home folder.
@@ -92,8 +94,8 @@ def _target(folder: str, conversation: str) -> tuple[str, str]:
     return "workspace", _printable(workspace(folder))
 
 
-def resolve(db: sqlite3.Connection, folder: str, conversation: str) -> Scope:
-    if name := os.environ.get(VARIABLE, "").strip():
+def resolve(db: sqlite3.Connection, folder: str, conversation: str, named: str) -> Scope:
+    if name := (named or os.environ.get(VARIABLE, "")).strip():
         return Scope(checked_name(name), VARIABLE).load(db)
     for kind, target in (_target(folder, conversation), _target(folder, "")):
         if name := bound(db, kind, target):

@@ -36,14 +36,17 @@ def obtain(name: str) -> str:
     return folder
 
 
-def _passage(text: str) -> str:
-    return text
+def _passage(row: sqlite3.Row) -> str:
+    """In a transcript, the speaker and time before each turn would make all turns look alike."""
+    text: str = row["text"]
+    label = len(terms.label(text)) if row["origin"] == "import" else 0
+    return text[label + 1 :] if 0 < label < len(text) / 2 else text
 
 
 def catch_up(memory: Memory, folder: str, limit: int = -1) -> int:
     """Embed the newest `limit` entries that have no vector from this model. Returns how many."""
     model = embedding.load(folder)
-    missing = """SELECT key, revision, text FROM entries
+    missing = """SELECT key, origin, text FROM entries
         WHERE key BETWEEN ? AND ? AND status = 'active' AND NOT EXISTS
         (SELECT 1 FROM vectors WHERE vectors.key = entries.key AND model = ?)
         ORDER BY key DESC LIMIT ?"""
@@ -56,7 +59,7 @@ def catch_up(memory: Memory, folder: str, limit: int = -1) -> int:
         for row in memory.db.execute(missing, [*scope.keys, model.stamp, limit]).fetchall()
     ]
     for batch in batched(sorted(rows, key=lambda row: len(row["text"])), 512, strict=False):
-        vectors = model.embed([_passage(row["text"]) for row in batch])
+        vectors = model.embed([_passage(row) for row in batch])
         vectors = (vectors * _SCALE / abs(vectors).max(axis=1, keepdims=True)).round()
         with memory.writing():
             for row, vector in zip(batch, vectors.astype("int8"), strict=True):

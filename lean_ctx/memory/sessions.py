@@ -9,6 +9,7 @@ from lean_ctx.memory.store import Memory, packed, storable, storable_list, times
 
 LISTS = ("findings", "decisions", "files")
 _MOST_KEPT = 200
+_SHORTEST = 40
 _SHOWN_BYTES = 2000  # of each list
 
 
@@ -82,9 +83,9 @@ def newest(items: list[str], room: int) -> list[str]:
     """The last of `items` that fit in about `room` bytes, after a count of the others."""
     kept: list[str] = []
     for item in reversed(items):
-        if room <= 0:
+        if room < _SHORTEST:
             return [f"({len(items) - len(kept)} earlier)", *kept]
-        clipped = item[: max(room, 120)]
+        clipped = item.encode()[:room].decode(errors="ignore")
         kept.insert(0, item if clipped == item else f"{clipped}…")
         room -= frame.size(clipped) + 3
     return kept

@@ -6,8 +6,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
-
 from lean_ctx.config.check import read_text
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.memory import entries, scopes
@@ -61,17 +59,21 @@ def _manifest(folder: Path) -> str:
     return read_text(str(folder / MANIFEST)).replace("\r\n", "\n")
 
 
+def _field(manifest: str, name: str) -> str:
+    """Agents accept front matter that YAML does not, such as `description: Use when: ...`."""
+    header = manifest[:10_000].partition("\n---")[0]
+    found = re.search(rf"(?m)^{name}: *(?:[>|][+-]?$)?(.*(?:\n +.*)*)", header)
+    return " ".join(found[1].split()).strip("\"'") if found else ""
+
+
 def _examine(folder: Path) -> Skill:
     try:
         fingerprint = _fingerprint(folder)
-        header = re.match(r"(?s)\s*---[ \t]*\n(.{0,10000}?)\n---", _manifest(folder))
-        fields = yaml.load(header[1], yaml.BaseLoader) if header else {}
-    except (LeanCtxError, OSError, yaml.YAMLError, RecursionError) as error:
-        return Skill(str(folder), folder.name, problem=" ".join(str(error).split()))
-    fields = fields if isinstance(fields, dict) else {}
-    texts = {key: " ".join(it.split()) for key, it in fields.items() if isinstance(it, str)}
-    name = texts.get("name") or folder.name
-    return Skill(str(folder), name, texts.get("description", ""), fingerprint)
+        text = _manifest(folder)
+    except (LeanCtxError, OSError) as error:
+        return Skill(str(folder), folder.name, problem=str(error))
+    name = _field(text, "name") or folder.name
+    return Skill(str(folder), name, _field(text, "description"), fingerprint)
 
 
 def _skill_folders(folder: Path, depth: int) -> list[Path]:

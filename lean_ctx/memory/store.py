@@ -15,11 +15,11 @@ MAX_CHARACTERS = 100_000
 
 
 class Memory:
-    def __init__(self, db: sqlite3.Connection, folder: str, conversation: str) -> None:
+    def __init__(self, db: sqlite3.Connection, folder: str, conversation: str, named: str) -> None:
         self.db = db
         self.folder = folder
         self.conversation = conversation
-        self.scope = scopes.resolve(db, folder, conversation)
+        self.scope = scopes.resolve(db, folder, conversation, named)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -33,22 +33,28 @@ class Memory:
 
     def fix_scope(self) -> None:
         """From now on the conversation keeps this scope, wherever it goes."""
-        if self.conversation and not scopes.bound(self.db, "conversation", self.conversation):
+        is_new = not scopes.bound(self.db, "conversation", self.conversation)
+        if self.conversation and is_new and schema.is_writable():
             with self.writing():
                 scopes.set_binding(self.db, "conversation", self.conversation, self.scope.name)
 
 
 @contextmanager
-def opened(folder: str, conversation: str = "", wait: float = 60.0) -> Iterator[Memory]:
-    """The memory of `conversation`, which runs in `folder`."""
+def opened(
+    folder: str, conversation: str = "", wait: float = 60.0, *, named: str = ""
+) -> Iterator[Memory]:
+    """The memory of `conversation`, which runs in `folder`. `named`: a remote client's scope."""
     try:
         db = schema.connect(wait)
         try:
-            yield Memory(db, folder, conversation)
+            yield Memory(db, folder, conversation, named)
         finally:
             db.close()
     except sqlite3.Error as error:
-        raise LeanCtxError(f"cannot use {schema.store_file()}: {error}") from error
+        cause = str(error)
+        if "readonly" in cause:
+            cause = "it is read-only here. Inside an agent's sandbox, write through the MCP tools."
+        raise LeanCtxError(f"cannot use {schema.store_file()}: {cause}") from error
 
 
 def timestamp(days_from_now: float = 0) -> str:

@@ -13,6 +13,8 @@ _UNSPACED_RANGES = (
 _WORD = re.compile(r"\w+(?:['’]t\b|\+\+|#(?!\w))?")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _LABEL = re.compile(r"([^\n.!?]{1,80}?)(?::\s|：)")
+# A capital in mid-sentence makes a name of any word: "in May", "ask Will", "in Go".
+_NAMED = re.compile(r"(?<=[a-z\d] )[A-Z][a-z]+\b")
 _SYMBOLS = str.maketrans({"+": "p", "#": "sharp", "_": None})
 
 GENERIC_WEIGHT = 0.4
@@ -84,12 +86,13 @@ def _weighted_run(run: str) -> list[tuple[str, float]]:
 def weighted(query: str) -> dict[str, float]:
     """The terms of `query` in order, each with how much it says: 0 for a stop word, up to 1."""
     weights: dict[str, float] = {}
+    names = set(_NAMED.findall(query))
     for word in _words(query):
         if is_unspaced(word[0]):
             found = _weighted_run(word)
         else:
             term = _term(word)
-            found = [(term, _weight(term))]
+            found = [(term, 1.0 if word in names else _weight(term))]
             found += [(part, _weight(part) * _PART_WEIGHT) for part in _parts(word)]
         for term, weight in found:
             if term:

@@ -34,7 +34,7 @@ def export(memory: Memory) -> Iterator[str]:
             yield packed({"record": "session", "conversation": name, "session": asdict(session)})
 
 
-def parse(lines: Iterable[bytes], name: str) -> list[records.Record]:
+def parse(lines: Iterable[bytes]) -> list[records.Record]:
     found: list[records.Record] = []
     for number, line in enumerate(lines, 1):
         try:
@@ -48,7 +48,7 @@ def parse(lines: Iterable[bytes], name: str) -> list[records.Record]:
                 cause = "not UTF-8: save the file again as UTF-8"
             elif isinstance(error, json.JSONDecodeError):
                 cause = f"not one whole JSON object ({error.msg}, column {error.colno})"
-            raise LeanCtxError(f"{name}, line {number}: {cause}. Nothing was imported.") from None
+            raise LeanCtxError(f"line {number}: {cause}. Nothing was imported.") from None
     return found
 
 

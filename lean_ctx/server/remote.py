@@ -58,8 +58,10 @@ def _ask[T](url: str, name: str, question: Callable[[Client], Awaitable[T]]) -> 
 
 
 def call(context: Context, name: str, arguments: Json) -> Reply:
+    workspace = scopes.workspace(str(context.root))
     caller = {
-        "root": scopes.project(scopes.workspace(str(context.root))),
+        # A server here must see the worktree's own git state; one elsewhere cannot follow it.
+        "root": workspace if access.is_local(context.toolbox.url) else scopes.project(workspace),
         "agent": context.agent,
         "conversation": context.conversation,
         "scope": os.environ.get(scopes.VARIABLE, ""),

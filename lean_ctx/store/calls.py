@@ -49,3 +49,20 @@ def record(call: Call) -> None:
         private.append(os.path.join(private.writable_dir(), JOURNAL), line.encode(errors="replace"))
     except OSError:
         pass
+
+
+def recent(conversation: str) -> list[dict[str, str]]:
+    """The conversation's calls among the last megabyte of each journal, oldest first."""
+    found = []
+    for folder in private.readable_dirs() if conversation else ():
+        try:
+            with open(os.path.join(folder, JOURNAL), "rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - 1_000_000))
+                lines = file.read().decode(errors="replace").split("\n")
+        except OSError:
+            continue
+        for version, *columns in (line.split("\t") for line in lines if conversation in line):
+            if version == VERSION and len(columns) == len(FIELDS):
+                found.append(dict(zip(FIELDS, columns, strict=True)))
+    own = (call for call in found if call["conversation"] == conversation)
+    return sorted(own, key=lambda call: call["time"])
