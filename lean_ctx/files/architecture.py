@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.files.dependencies import Dependencies, dependencies, is_test, text_of
-from lean_ctx.files.listings import listed, top_level
+from lean_ctx.files.listings import listed, names, top_level
 from lean_ctx.files.outline import outline_of
 from lean_ctx.files.outline.model import Kind, Symbol
 from lean_ctx.files.relevance import terms
@@ -66,7 +68,11 @@ def _folders(files: list[str], base: Path, budget: int) -> str:
     return listed("folders:", entries, budget)
 
 
-def _most_used(file: str, graph: Dependencies) -> list[Symbol]:
+def _words(file: str) -> set[str]:
+    return set(re.findall(r"\w+", text_of(file)))
+
+
+def _most_used(file: str, graph: Dependencies, words_of: Callable[[str], set[str]]) -> list[Symbol]:
     try:
         outline = outline_of(load(Path(file)))
     except LeanCtxError:
@@ -74,21 +80,26 @@ def _most_used(file: str, graph: Dependencies) -> list[Symbol]:
     symbols = top_level(outline.symbols) if outline else []
     if len(symbols) == 1:
         symbols += [each for each in symbols[0].members if each.public]
-    users = [text_of(user) for user in sorted(graph.used_by[file])[:_USERS_READ]]
-    words = Counter(word for text in users for word in set(re.findall(r"\w+", text)))
+    users = [words_of(user) for user in sorted(graph.used_by[file])[:_USERS_READ]]
 
     def weight(symbol: Symbol) -> float:
         size = math.log(2 + symbol.last - symbol.first)
-        return (1 + words[symbol.name]) * size * _KIND_WEIGHTS.get(symbol.kind, 0.3)
+        return (
+            (1 + sum(symbol.name in words for words in users))
+            * size
+            * _KIND_WEIGHTS.get(symbol.kind, 0.3)
+        )
 
     return sorted(symbols, key=weight, reverse=True)
 
 
-def _entry(file: str, graph: Dependencies, base: Path, budget: int) -> str:
-    names = list(dict.fromkeys(symbol.name for symbol in _most_used(file, graph)))
-    names = [name for name in names if not name.startswith("__")]
-    title = f"{label(file, base)} ({len(graph.used_by[file])})"
-    return listed(f"{title}:", names, budget) or f"{title}\n"
+def _entries(files: list[str], graph: Dependencies, base: Path, budget: int) -> Iterator[str]:
+    """One at a time, so that only the files that fit are parsed."""
+    words_of = cache(_words)
+    for file in files:
+        known = [name for name in names(_most_used(file, graph, words_of)) if name[:2] != "__"]
+        title = f"{label(file, base)} ({len(graph.used_by[file])})"
+        yield listed(f"{title}:", known, budget) or f"{title}\n"
 
 
 def architecture(
@@ -109,6 +120,6 @@ def architecture(
     note = graph.listing.note()
     room = budget - count(f"{head}(+{len(ranked)} more files)\n{note}")
     share = max(room // len(ranked), min(room // 8, 24))
-    entries = fitting((_entry(file, graph, base, share) for file in ranked), room)
+    entries = fitting(_entries(ranked, graph, base, share), room)
     more = f"(+{len(ranked) - len(entries)} more files)\n" * (len(entries) < len(ranked))
     return unmatched(head + "".join(entries) + more + note, "architecture")

@@ -8,10 +8,11 @@ import heapq
 import math
 import os
 import re
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
@@ -26,7 +27,7 @@ from lean_ctx.tokens import count
 BUDGET = 2000
 MAX_BYTES = 60_000_000
 MAX_FILE_BYTES = 500_000  # a larger file is generated
-LEAST_LINES, LEAST_RUNS = 4, 20
+LEAST_LINES, LEAST_RUNS = 4, 12
 SIMILAR = 0.6
 _TELLING, _COMPARED, _PLACES = 8, 12, 8
 _WORD = re.compile(r"\w+")
@@ -38,7 +39,8 @@ class _Block:
     lines: range
     name: str
     text: str
-    runs: Counter[int]  # each two words in a row, hashed
+    runs: array[int]  # each two words in a row, hashed
+    distinct: int
 
 
 def _blocks(file: str, source: Source) -> Iterator[_Block]:
@@ -54,9 +56,9 @@ def _blocks(file: str, source: Source) -> Iterator[_Block]:
     for lines, name in dict(units).items():
         if len(lines) >= LEAST_LINES:
             text = "".join(source.lines[lines.start - 1 : lines.stop - 1])
-            words = _WORD.findall(text)
-            if len(runs := Counter(map(hash, pairwise(words)))) >= LEAST_RUNS:
-                yield _Block(file, lines, name, text, runs)
+            runs = array("q", map(hash, pairwise(_WORD.findall(text))))
+            if (distinct := len(set(runs))) >= LEAST_RUNS:
+                yield _Block(file, lines, name, text, runs, distinct)
 
 
 def _read_blocks(root: Path, listing: Listing) -> list[_Block]:
@@ -76,26 +78,27 @@ def _read_blocks(root: Path, listing: Listing) -> list[_Block]:
     return blocks
 
 
-def _jaccard(one: _Block, other: _Block) -> float:
-    shared = len(one.runs.keys() & other.runs.keys())
-    return shared / (len(one.runs) + len(other.runs) - shared)
+def _jaccard(runs: KeysView[int], other: _Block) -> float:
+    shared = len(runs & other.runs)
+    return shared / (len(runs) + other.distinct - shared)
 
 
 def _groups(blocks: list[_Block]) -> list[list[tuple[_Block, float]]]:
     """Each block joins the earlier block that it is most like, or starts a group."""
-    spread = Counter(run for block in blocks for run in block.runs)
+    spread = Counter(chain.from_iterable(set(block.runs) for block in blocks))
     rarity = {run: math.log(1 + len(blocks) / n) for run, n in spread.items() if n > 1}
     groups: dict[_Block, list[tuple[_Block, float]]] = {}
     leaders_with: dict[int, list[_Block]] = defaultdict(list)
     for block in blocks:
+        times = Counter(block.runs)
         weights = {
-            run: (1 + math.log(n)) * rarity[run] for run, n in block.runs.items() if run in rarity
+            run: (1 + math.log(n)) * rarity[run] for run, n in times.items() if run in rarity
         }
-        if len(weights) < SIMILAR * len(block.runs):
+        if len(weights) < SIMILAR * len(times):
             continue
         telling = heapq.nlargest(_TELLING, weights, key=weights.__getitem__)
-        votes = Counter(leader for run in telling for leader in leaders_with[run][-50:])
-        scores = {leader: _jaccard(block, leader) for leader, _ in votes.most_common(_COMPARED)}
+        votes = Counter(chain.from_iterable(leaders_with[run][-50:] for run in telling))
+        scores = {each: _jaccard(times.keys(), each) for each, _ in votes.most_common(_COMPARED)}
         best = max(scores, key=scores.__getitem__, default=None)
         if best and scores[best] >= SIMILAR:
             groups[best].append((block, scores[best]))

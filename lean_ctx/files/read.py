@@ -85,17 +85,19 @@ def _no_outline(source: Source) -> str:
     return "no outline for this type of file"
 
 
-def _view(source: Source, mode: str, task: str, budget: int) -> tuple[str, str]:
+def _for_task(source: Source, task: str) -> str:
+    kept, bears = lines_for_task(source, outline.outline_of(source), task)
+    note = "" if bears else "[nothing here names the task's words]\n"
+    return note + excerpts.with_gaps(source.lines, kept)
+
+
+def _view(source: Source, mode: str, budget: int) -> tuple[str, str]:
     """The text, and the mode that gave it."""
     if mode == "entropy":
         return without_repeats(source.lines, budget), mode
     found = outline.outline_of(source)
     if mode == "aggressive":
         return excerpts.without_comments(source, found), mode
-    if mode == "task":
-        kept, bears = lines_for_task(source, found, task)
-        note = "" if bears else "[nothing here names the task's words]\n"
-        return note + excerpts.with_gaps(source.lines, kept), mode
     if found and mode == "signatures" and found.symbols:
         return listings.signatures(found) + found.note, mode
     if found and (text := listings.file_map(source, found, min(budget, listings.MAP_MOST))):
@@ -141,8 +143,12 @@ def read(
         return _diff(source, reader, budget)
     elif mode == "full":
         return _full(source, reader, budget, fresh=fresh)
+    elif mode == "task":
+        text = _for_task(source, task)
     else:
-        text, mode = _view(source, mode, task, budget)
+        if (mode, budget) not in source.views:
+            source.views[mode, budget] = _view(source, mode, budget)
+        text, mode = source.views[mode, budget]
     if not text or (tokens := count(text)) >= source.tokens:
         return Result(_content(source, budget), source.tokens, "full")
     return Result(source.note + _within(text, tokens, budget), source.tokens, mode)

@@ -28,6 +28,7 @@ class Source:
         self.text = data.decode(codec(data), "backslashreplace").removeprefix(BOM)
         escaped = codec(data) == "utf-8" and self.text.count("\\x") > data.count(b"\\x")
         self.note = "[not UTF-8: other bytes are shown as \\xNN]\n" if escaped else ""
+        self.views: dict[tuple[str, int], tuple[str, str]] = {}  # by mode and budget
 
     @cached_property
     def lines(self) -> list[str]:
@@ -70,8 +71,8 @@ def missing(path: Path) -> LeanCtxError:
     return LeanCtxError(f"{path} does not exist")
 
 
-_small_sources = lru_cache(maxsize=64)(Source)
-_large_source = lru_cache(maxsize=1)(Source)
+_small_sources = lru_cache(maxsize=256)(Source)
+_large_sources = lru_cache(maxsize=2)(Source)
 
 
 def load(path: Path) -> Source:
@@ -79,4 +80,4 @@ def load(path: Path) -> Source:
     data = read_bytes(path)
     if len(data) > MAX_BYTES // 8:  # too much to hold on to
         return Source(path, data)
-    return (_small_sources if len(data) <= 500_000 else _large_source)(path, data)
+    return (_small_sources if len(data) <= 150_000 else _large_sources)(path, data)

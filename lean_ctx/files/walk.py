@@ -17,7 +17,7 @@ type Permitted = Callable[[Path], bool]
 
 MAX_ENTRIES = 500_000
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
-# Outside a repository there is seldom an ignore file to name these.
+# Skipped even where no ignore file names them.
 _INSTALLED = ("node_modules/", "__pycache__/", ".venv/")
 
 
@@ -37,13 +37,12 @@ class Listing:
 
 
 def _not_ignored(root: Path, *, in_repository: bool) -> Iterator[Path]:
-    skipped = _VERSION_CONTROL if in_repository else _VERSION_CONTROL + _INSTALLED
     walker = rignore.walk(
         root,
         ignore_hidden=False,
         require_git=in_repository,
         read_parents_ignores=in_repository,
-        overrides=[f"!{name}" for name in skipped],
+        overrides=[f"!{name}" for name in _VERSION_CONTROL + _INSTALLED],
     )
     while True:
         try:

@@ -74,8 +74,9 @@ def _project(bench, size):
         "tree": partial(tree, root),
         "graph": partial(graph, root / "copy0/asyncio/events.py", root=root),
         "architecture": partial(architecture, root, base=root),
-        "dedup": partial(dedup, root, base=root),
     }
+    if size < 10_000:  # that would take longer than all the rest
+        calls["dedup"] = partial(dedup, root, base=root)
     for name, call in calls.items():
         bench.call(f"{name}, {size} files", partial(call, permitted=permitted))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lean_ctx.files.listings import signatures
-from lean_ctx.files.outline import definitions, outline_of
+from lean_ctx.files.outline import outline_of, syntax
 from lean_ctx.files.outline.model import descend
 from lean_ctx.files.read import read
 from lean_ctx.files.source import load
@@ -184,7 +184,7 @@ def test_lock_files(make, name, content, end):
 
 
 def test_what_would_stall_or_crash_a_grammar_gets_no_outline(make, monkeypatch):
-    monkeypatch.setattr(definitions, "SECONDS", 0.05)
+    monkeypatch.setattr(syntax, "SECONDS", 0.05)
     deep = "".join(f"{' ' * depth}a:\n" for depth in range(700))
     for file in (make({"a.lua": "a " * 200_000}), make({"a.yaml": deep})):
         assert read(file, "map").text.startswith("[no outline: ")

@@ -5,9 +5,9 @@ from pathlib import PurePath
 from weakref import WeakKeyDictionary
 
 from lean_ctx.files.outline import documents, locks, managed, native, scripting, web
-from lean_ctx.files.outline.definitions import definitions, parse
 from lean_ctx.files.outline.model import Language, Outline, descend
 from lean_ctx.files.outline.rescue import rescue, rescue_macros
+from lean_ctx.files.outline.syntax import definitions, parse
 from lean_ctx.files.source import Source
 
 MAX_CHARACTERS = 5_000_000

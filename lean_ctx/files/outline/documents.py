@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from lean_ctx.files.outline.definitions import MAX_DEPTH, comment_lines, last_line, parse
 from lean_ctx.files.outline.model import Kind, Outline, Symbol, text
+from lean_ctx.files.outline.syntax import MAX_DEPTH, comment_lines, last_line, parse
 from lean_ctx.files.result import plural
 
 _PAIRS = ("pair", "block_mapping_pair", "flow_pair")

@@ -7,7 +7,8 @@ _ARGUMENTS = rb"(?:[ \t]*\((?:[^()]|\((?:[^()]|\([^()]{0,200}+\)){0,300}+\)){0,4
 _MACRO = rb"\b" + _NAME + rb"\b" + _ARGUMENTS + rb"?+"
 _USES = re.compile(
     rb"^[ \t]*+#(?:\\\r?\n|.)*+|//.*+|/\*(?s:.*?)(?:\*/|\Z)|\"(?:\\.|[^\"\\\n])*+\"?"  # left alone
-    rb"|\b(?:class|struct|union|enum)[ \t]++((?:%b\s++){1,4})(?=\w++\s*+(?:[:{;<]|final|%b\s*+[:{]))"
+    rb"|\b(?:class|struct|union|enum)[ \t]++((?:%b\s++){1,4})"
+    rb"(?=\w++\s*+(?:[:{;<]|final|%b\s*+[:{]))"
     rb"|(?<=[a-z0-9] )(%b)(?=\s++(?:: *(?:public|private|protected)\b))"
     rb"|^[ \t]*+(%b)(?=[ \t]*+\r?\n(?!\s*+[{}),|=]))"  # alone on its line
     rb"|(?:\)|\bconst|\bnoexcept|\boverride)((?:\s++%b){1,6})(?=\s*+(?:[{:]|[;=]))"
