@@ -133,6 +133,10 @@ class _Walk:
                 self.assign(node, lasting=True)
             case "declaration_command" | "unset_command":
                 self.declare(node)
+            case "command_substitution":
+                feeds, self.checker.feeds = self.checker.feeds, True
+                self.sequence(node.named_children)
+                self.checker.feeds = feeds
             case "for_statement":
                 self.loop(node)
             case kind if kind in _REDIRECTS:
@@ -239,6 +243,7 @@ class _Walk:
         if not 0 < len(words) <= _UNROLLED_ROUNDS:
             words = [Word("", known=False)]
         for word in words:
+            self.checker.step()
             self.variables[name] = word.text if word.known else None
             self.visit(body)
         self.variables[name] = None

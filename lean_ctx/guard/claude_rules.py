@@ -17,7 +17,7 @@ _MANAGED = {
     "win32": "C:/Program Files/ClaudeCode",
 }.get(sys.platform, "/etc/claude-code")
 _RULE = re.compile(r"(Read|Edit|Bash)(?:\((.*)\))?", re.DOTALL)
-_STRING_OR_COMMENT = re.compile(rb'("(?:[^"\\]|\\.)*+")|//.*|/\*(?s:.*?)\*/|,(?=\s*[]}])')
+_STRING_OR_COMMENT = re.compile(rb'("(?:[^"\\]|\\.)*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*[]}])')
 
 
 @dataclass(frozen=True)

@@ -57,8 +57,10 @@ _PLAIN_GIT_SETTING = re.compile(
     r"|core\.(?:quotepath|autocrlf)|diff\.(?:renames|noprefix|algorithm))(?:[.=].*)?"
     r"|core\.(?:pager|editor)=(?:cat|true)"
 )
-_AWK_LITERAL = re.compile(r'"(?:[^"\\]|\\.)*+"|(?<![\w)\]])/(?:[^/\\\n ;]|\\.)++/')
-_AWK_ESCAPE = re.compile(r"\b(?:system|getline|ENVIRON|ARGV)\b|@|(?<!\|)\|(?!\|)|\bprint[^;}\n]*>")
+_AWK_LITERAL = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<![\w)\]\\])/(?:[^/\\\n ;]|\\.)++/')
+_AWK_ESCAPE = re.compile(r"@|(?<!\|)\|(?!\|)|\bprint[^;}\n]{0,500}>")
+# Looked for in literals too, since a quote inside a regular expression can hide where one ends.
+_AWK_WORD = re.compile(r'\bsystem\s*\(|\b(?:getline|ENVIRON|ARGV)\b|\| *"\w')
 _DELIMITED = r"(?:\\.|(?!(?P={0}))[^\\\n])*+(?P={0})"
 _PLAIN_SED = re.compile(
     r"(?:[\s;{}!,$~+\d]|/(?:\\.|[^/\\\n])*+/[IM]?|[dDgGhHlnNpPqQxz=]|[abcit:T#][^\n;]*+"
@@ -74,7 +76,7 @@ _HARMLESS_VALUE = re.compile(r"cat|true|:|(?:--(?:max|no|enable|experimental-vm)
 
 
 def _refuse(what: str) -> Refused:
-    return Refused(f"{what} runs inline code or a command that cannot be checked.")
+    return Refused(f"{what} runs inline code, or does what cannot be checked.")
 
 
 def check_variable(name: str, value: str) -> None:
@@ -166,7 +168,7 @@ def _programs(words: Sequence[Word], valued: Sequence[str]) -> list[str]:
 
 def _awk(words: Sequence[Word]) -> None:
     for script in _programs(words, ("-F", "-v")):
-        if "system" in script or _AWK_ESCAPE.search(_AWK_LITERAL.sub("", script)):
+        if _AWK_WORD.search(script) or _AWK_ESCAPE.search(_AWK_LITERAL.sub("", script)):
             raise _refuse("This awk program")
 
 

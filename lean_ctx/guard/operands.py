@@ -77,8 +77,8 @@ class Operands:
                 self.file(Word(path if part[0] == "~" else part))
 
     def check(self, name: str, words: Sequence[Word], *, feeds: bool) -> None:
-        """With `feeds`, what a command prints may become another's arguments."""
-        if name in _TEXT_ONLY and not feeds:
+        """With `feeds`, what is echoed may become another command's arguments."""
+        if name in _TEXT_ONLY and not (feeds and name in ("echo", "printf")):
             return
         texts = _TEXT_OPTIONS.get(name, frozenset())
         certain = name in _SHOWS_CONTENT or name in _WRITES

@@ -7,7 +7,7 @@ from pathlib import Path
 from lean_ctx.store import access
 
 _SECRET_NAME = re.compile(
-    r"""(?ix) (?! .*\.(?:example|sample|template|dist|pub)\b )
+    r"""(?ix) (?! .*\.(?:example|sample|template|dist|pub)$ )
     (?: \.env(?:rc|[._-].*)? | .*\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)
       | id_(?:rsa|dsa|ecdsa|ed25519)[\w-]* | [._]netrc | \.(?:pgpass|pypirc|git-credentials)
       | \.?credentials\.json | oauth_creds\.json | \.dev\.vars )"""

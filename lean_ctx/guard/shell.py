@@ -13,7 +13,7 @@ from lean_ctx.guard.words import Word, leading_options, program_name, scan
 
 BLOCKED = "[BLOCKED — DO NOT RETRY]"
 _LONGEST_LINE = 200_000
-_MOST_COMMANDS = 5_000
+_MOST_COMMANDS, _MOST_FOLDERS = 5_000, 50
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 _POWERSHELLS = ("pwsh", "powershell")
 _PROJECT_PROGRAM = re.compile(
@@ -28,7 +28,7 @@ class Checker:
     def __init__(self, jail: Jail, folder: Path, *, feeds: bool) -> None:
         self.jail = jail
         self.folders = {folder}  # where the shell may be by now
-        self._feeds = feeds
+        self.feeds = feeds  # what is printed now may become arguments
         self._allowed = allowlist.in_force(jail.config)
         self._found_by: list[str] = []
         self._checked = 0
@@ -50,10 +50,13 @@ class Checker:
         else:
             bash.check(text, self)
 
-    def command(self, words: Sequence[Word]) -> None:
+    def step(self) -> None:
         self._checked += 1
-        if self._checked > _MOST_COMMANDS or len(self.folders) > 50:
+        if self._checked > _MOST_COMMANDS or len(self.folders) > _MOST_FOLDERS:
             raise Refused("It runs too many commands to check. Split it up.")
+
+    def command(self, words: Sequence[Word]) -> None:
+        self.step()
         program, rest = words[0].certain(), words[1:]
         name = program_name(program)
         if rule := self.jail.rule_against("Bash", " ".join([name, *(it.text for it in rest)])):
@@ -108,7 +111,7 @@ class Checker:
 
     def _check_files(self, name: str, words: Sequence[Word]) -> None:
         for operands in self.operands():
-            operands.check(name, words, feeds=self._feeds)
+            operands.check(name, words, feeds=self.feeds)
             operands.check_sweep(name, words, self._found_by)
 
     def _check_listed(self, program: str, rest: Sequence[Word]) -> None:

@@ -1,7 +1,5 @@
 """Binds the tools to the MCP SDK."""
 
-import os
-import signal
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -143,11 +141,6 @@ def build(toolbox: Toolbox, *, remote: bool = False) -> Server[Any]:
     return server
 
 
-def _leave(number: int, frame: object) -> None:
-    process.end_all()
-    os._exit(128 + number)
-
-
 def serve_stdio(*, without_shell: bool = False, url: str = "") -> None:
     settings = config.load()
     if settings.problem:
@@ -159,10 +152,5 @@ def serve_stdio(*, without_shell: bool = False, url: str = "") -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, options)
 
-    # The thread that reads stdin would hold up an orderly exit for as long as stdin is open.
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, _leave)
-    try:
+    with process.supervised():
         anyio.run(serve)
-    finally:
-        process.end_all()

@@ -113,7 +113,5 @@ def serve(
             raise LeanCtxError("--cert and --key must be a PEM certificate and its key") from None
         url = f"{address.scheme}://{_bracketed(address.host)}:{port}/mcp"
         ready(url, list(toolbox.available(config.load())))
-        try:
+        with process.supervised():
             uvicorn.Server(settings).run([listener])
-        finally:
-            process.end_all()

@@ -6,8 +6,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -35,9 +35,26 @@ def _end(process: subprocess.Popen[bytes]) -> None:
             member.kill()
 
 
-def end_all() -> None:
+def _end_all() -> None:
     for process in list(_running):
         _end(process)
+
+
+def _leave(number: int, frame: object) -> None:
+    _end_all()
+    os._exit(128 + number)  # an orderly exit would wait for the thread that reads stdin
+
+
+@contextmanager
+def supervised() -> Iterator[None]:
+    """Commands still running end with the server."""
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK" if sys.platform == "win32" else "SIGHUP"):
+        if signal.getsignal(number := signal.Signals[name]) != signal.SIG_IGN:
+            signal.signal(number, _leave)
+    try:
+        yield
+    finally:
+        _end_all()
 
 
 class _Output:
@@ -76,10 +93,17 @@ def _start(arguments: list[str], folder: Path) -> tuple[subprocess.Popen[bytes],
     reading, writing = os.pipe()
     output = _Output(reading)
     try:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": writing, "stderr": writing}
-        return subprocess.Popen(line, cwd=folder, start_new_session=True, **streams), output  # type: ignore[call-overload]
+        process = subprocess.Popen(
+            line,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=writing,
+            stderr=writing,
+            start_new_session=True,
+        )
     finally:
         os.close(writing)
+    return process, output
 
 
 def run(

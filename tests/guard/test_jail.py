@@ -91,7 +91,7 @@ def test_a_project_cannot_widen(jail, project):
 
 
 def test_secrets_open_only_by_name(jail, project, home):
-    closed = [".env", "src/.Env.local", "tls/server.key", "a.pem", "id_ed25519", "prod.env"]
+    closed = [".env", "src/.Env.local", "www.example.com.key", "a.pem", "id_ed25519", "prod.env"]
     closed += [home / ".codex/auth.json", home / ".claude/.credentials.json", home / ".aws/config"]
     write_config(f"extra_roots = ['{home}']")
     assert not any(opens(jail().read, path) or jail().permits(project / path) for path in closed)

@@ -12,8 +12,7 @@ from tests.support import lean_ctx, need, posix_only, write_config
 
 pytestmark = posix_only
 
-ORDINARY = (
-    r"""
+ORDINARY = r"""
 git add -n -- "a b"
 git status && git diff --stat | tail -20
 git log -1 --format='%H %s' @{u}..HEAD
@@ -74,15 +73,13 @@ lean-ctx show ab12
 lean-ctx allow --list
 sleep 1 & echo started
 """.strip().splitlines()
-    + [
-        "git commit -m \"$(cat <<'EOF'\nDon't `rm` $(this)\nEOF\n)\"",
-        "cat <<EOF > out.txt\nhello $USER\nEOF",
-        "ls \\\n  -l # why\nls",
-    ]
-)
+ORDINARY += [
+    "git commit -m \"$(cat <<'EOF'\nDon't `rm` $(this)\nEOF\n)\"",
+    "cat <<EOF > out.txt\nhello $USER\nEOF",
+    "ls \\\n  -l # why\nls",
+]
 
-REFUSED = (
-    r"""
+REFUSED = r"""
 rm app.py
 ls; rm app.py
 ls && ls || ls | rm x
@@ -178,6 +175,8 @@ f=.env; cat $f
 f=app.py; true && f=x; cat $f
 for f in app.py .env; do cat "$f"; done
 echo .env | xargs wc
+git diff --no-index /dev/null $(echo .env)
+lean-ctx search KEY
 find . -type f -exec cat {} +
 ls -a | xargs cat
 cd src && cat ../.env
@@ -220,17 +219,18 @@ python -m lean_ctx allow rm
 uv run lean-ctx allow rm
 echo 'unclosed
 """.strip().splitlines()
-    + [
-        "ls\nrm x",
-        "ls\n\\rm x",
-        "cat .e\\\nnv",
-        "cat <<E\n`rm x`\nE",
-        "cat <<E\n$(rm x)\nE",
-        "cat <<'E' && rm x\nE",
-        "cat <<E | sh\nrm x\nE",
-        "python <<E\nprint(1)\nE",
-    ]
-)
+REFUSED += [
+    "ls\nrm x",
+    "ls\n\\rm x",
+    "cat .e\\\nnv",
+    "cat <<E\n`rm x`\nE",
+    "cat <<E\n$(rm x)\nE",
+    "cat <<'E' && rm x\nE",
+    "cat x\\\n#`rm x`",
+    "cat <<E\n\tE\n#$(rm x)",
+    "cat <<E | sh\nrm x\nE",
+    "python <<E\nprint(1)\nE",
+]
 
 
 @pytest.fixture
@@ -297,8 +297,13 @@ def test_claude_bash_rules_hold(refusal, project):
 
 @pytest.mark.parametrize(
     "line",
-    ["echo " + "$(" * 3000 + "ls" + ")" * 3000, "echo " + "{a,b}" * 40, "echo " + "a" * 300_000],
-    ids=["nested", "braces", "long"],
+    [
+        f"for a in {'1 ' * 150}; do " * 5 + "x=1" + "; done" * 5,
+        "echo " + "$(" * 3000 + "ls" + ")" * 3000,
+        "echo " + "{a,b}" * 40,
+        "echo " + "a" * 300_000,
+    ],
+    ids=["loops", "nested", "braces", "long"],
 )
 def test_huge_lines_are_refused(refusal, line):
     assert refusal(line).startswith(BLOCKED)
