@@ -99,8 +99,8 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
             # Before it runs anything, lean-ctx moves descriptor 8 to the end of its file.
             # shellcheck disable=SC2094
             {
-                "$lean_ctx_python" -EP "$lean_ctx_launcher" "$lean_ctx_claim" "$lean_ctx_via" "$@" ||
-                    code=$?
+                "$lean_ctx_python" -EP "$lean_ctx_launcher" "$lean_ctx_claim" "$lean_ctx_via" "$@" && :
+                code=$?
                 [[ $lean_ctx_claim == - ]] || ! read -r missed <&8 || missed=1
             } 8<"$lean_ctx_launcher"
             # A signal that came first, such as Ctrl-C, was meant for the command. 134 is a crash.
