@@ -7,8 +7,12 @@ import re
 from itertools import groupby
 
 from lean_ctx.compress.job import Final, Job, Step, cost, note
+from lean_ctx.compress.reducers.diff_context import context, narrowed, trimmed
 from lean_ctx.compress.reducers.diff_parser import File, Hunk, parse
 from lean_ctx.compress.reducers.sharing import is_over, only_named, shares
+
+type Hunks = dict[File, list[Hunk]]
+type Bodies = dict[File, list[str]]
 
 _GENERATED = (
     *(".lock", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl", ".lockfile", "go.sum"),
@@ -16,101 +20,49 @@ _GENERATED = (
     *(".css.map", ".pb.go", "_pb2.py", "_pb2_grpc.py", ".pb.cc", ".pb.h", ".g.dart"),
 )
 _CONTEXT_FLAGS = ("-U", "--unified", "-W", "--function-context")
-_DEFINITION = r"(?:(?:async|pub|export|public|private|static) )*(?:def|class|fn|func|function) "
-_SHORT_GAP = 3  # lines between two changes that cost no more than a new header
 _FEW_CHANGES = 12  # in a generated file, such as one package's new version
-_WORTH_A_NOTE = 26  # tokens
+_WORTH_A_NOTE = 20  # tokens
+_SURELY_WORTH_IT = 12  # lines
 _MANY_LINES = 12
-
-
-def _changed_spans(lines: list[str]) -> list[range]:
-    """Runs of changes, each with the neighbour on either side that is not blank."""
-    spans: list[range] = []
-    for index, line in enumerate(lines):
-        if line[0] != " ":
-            is_near = spans and index - spans[-1].stop <= _SHORT_GAP
-            spans.append(range(spans.pop().start if is_near else index, index + 1))
-    return [
-        range(
-            span.start - (span.start > 0 and _tells(lines[span.start - 1])),
-            span.stop + (span.stop < len(lines) and _tells(lines[span.stop])),
-        )
-        for span in spans
-    ]
-
-
-def _tells(context: str) -> bool:
-    return bool(context.strip(" \t\r\"'()[]{},;"))
-
-
-def _opens_block(line: str) -> bool:
-    """Git takes any line with a letter at the margin. A method is a better heading yet."""
-    return line[1:2].isalpha() or ("(" in line and bool(re.match(_DEFINITION, line[1:].lstrip())))
-
-
-def _narrowed(hunk: Hunk, dropped: list[str]) -> list[Hunk]:
-    hunks, number, heading, done = [], hunk.start, hunk.heading, 0
-    for span in _changed_spans(hunk.lines):
-        skipped, lines = hunk.lines[done : span.start], hunk.lines[span.start : span.stop]
-        heading = next((line[1:].strip() for line in skipped[::-1] if _opens_block(line)), heading)
-        hunks.append(Hunk(number + len(skipped), heading, lines))
-        heading = "" if any(map(_opens_block, lines)) else heading
-        number += len(skipped) + sum(line[0] in " +" for line in lines)
-        dropped += skipped
-        done = span.stop
-    dropped += hunk.lines[done:]
-    return hunks
-
-
-def _trim_blanks(hunk: Hunk) -> None:
-    if filled := [index for index, line in enumerate(hunk.lines) if line != " "]:
-        hunk.start += filled[0]
-        hunk.lines = hunk.lines[filled[0] : filled[-1] + 1]
-
-
-def _narrow_context(files: list[File]) -> list[str]:
-    """Returns the note for what went."""
-    dropped: list[str] = []
-    narrowed = [
-        [part for hunk in file.hunks for part in _narrowed(hunk, dropped)] for file in files
-    ]
-    dropped = [line for line in dropped if line.strip()]
-    if cost(dropped[:_WORTH_A_NOTE]) < _WORTH_A_NOTE:
-        for hunk in (hunk for file in files for hunk in file.hunks):
-            _trim_blanks(hunk)
-        return []
-    for file, hunks in zip(files, narrowed, strict=True):
-        file.hunks = hunks
-    return [note(len(dropped), "context lines")]
 
 
 def _heading(hunk: Hunk) -> str:
     """The name of what the hunk is inside of, if it is inside of anything."""
-    if not hunk.lines or hunk.lines[0][1:2].isalpha():
+    if not hunk.heading or not hunk.lines or hunk.lines[0][1:2].isalpha():
         return ""
     return re.split(r"(?<=\w)\(", hunk.heading, maxsplit=1)[0].rstrip(" :{")
 
 
-def _body(file: File) -> list[str]:
+def _is_plain_text(file: File) -> bool:
+    """A new file reads better without its signs, unless it would then pass for a diff."""
+    lines = file.hunks[0].lines if file.is_new and file.hunks else []
+    return len(lines) >= _MANY_LINES and all(
+        line[0] == "+" and not line.startswith(("++", "+-", "+diff ")) for line in lines
+    )
+
+
+def _body(file: File, hunks: list[Hunk]) -> list[str]:
+    if _is_plain_text(file):
+        return [line[1:] for hunk in hunks for line in hunk.lines]
     lines, last = [], ""
-    for hunk in file.hunks:
+    for hunk in hunks:
         heading = _heading(hunk)
         if not (file.is_new or file.is_deleted):
             lines.append(f"@@ +{hunk.start} {heading if heading != last else ''}".rstrip())
         lines += ("" if line == " " else line for line in hunk.lines)
         last = heading
-    if file.is_new and len(lines) >= _MANY_LINES and file.changed("+") == len(lines):
-        if not any(line.startswith(("++", "+-", "+diff ")) for line in lines):
-            file.remarks.append(f"{len(lines)} lines, shown without +")
-            return [line[1:] for line in lines]
     return lines
 
 
-def _title(file: File, *, counted: bool = False) -> list[str]:
-    between = " -> " if {"renamed", "copied"}.intersection(file.remarks) else " "
+def _title(file: File, *more: str) -> list[str]:
+    between = " -> " if file.is_moved else " "
     names = file.path if file.old_path == file.path else file.old_path + between + file.path
-    remarks = file.remarks + [f"+{file.changed('+')} -{file.changed('-')}"] * counted
-    return [f"diff {names} ({', '.join(remarks)})" if remarks else f"diff {names}"] if names else []
+    remarks = ", ".join([*file.remarks, *more])
+    return [f"diff {names} ({remarks})" if remarks else f"diff {names}"] if names else []
+
+
+def _totals(file: File) -> str:
+    return f"+{file.changed('+')} -{file.changed('-')}"
 
 
 def _is_generated(file: File, job: Job) -> bool:
@@ -122,48 +74,86 @@ def _is_generated(file: File, job: Job) -> bool:
 
 
 def _shown(file: File, body: list[str], kept: int) -> list[str]:
+    more = [f"{len(body)} lines, shown without +"] if _is_plain_text(file) else []
     if kept == len(body):
-        return [*_title(file), *body]
-    return [*_title(file, counted=True), *body[:kept], note(len(body) - kept)]
+        return [*_title(file, *more), *body]
+    return [*_title(file, *(more or [_totals(file)])), *body[:kept], note(len(body) - kept)]
 
 
-def _laid_out(items: list[File | str], bodies: dict[File, list[str]], job: Job) -> list[str]:
-    others = [item for item in items if isinstance(item, str)]
-    kept = {file: len(body) for file, body in bodies.items()}
-    if is_over(others + [line for file in bodies for line in _title(file) + bodies[file]], job):
-        files = sorted(bodies, key=lambda file: file.is_deleted)
-        budget = max(job.budget - sum(map(len, others)) // 3, job.budget // 2)
-        kept = dict(zip(files, shares([bodies[file] for file in files], budget), strict=True))
+def _named(files: list[File]) -> list[str]:
+    kinds: dict[str, list[File]] = {}
+    for file in files:
+        kind = "new files" if file.is_new else "deleted files" if file.is_deleted else "files"
+        kinds.setdefault(kind, []).append(file)
+    return [
+        line
+        for kind, each in kinds.items()
+        for line in only_named([file.path for file in each], sum(map(File.changed, each)), kind)
+    ]
 
-    def is_only_named(item: File | str) -> bool:
-        return isinstance(item, File) and kept.get(item) == 0 and not item.remarks
+
+def _laid_out(items: list[File | str], bodies: Bodies, kept: dict[File, int]) -> list[str]:
+    def is_unseen(item: File | str) -> bool:
+        return isinstance(item, File) and kept.get(item) == 0 and not item.is_moved
 
     result: list[str] = []
-    for named, group in groupby(items, is_only_named):
-        if named:
-            run = [item for item in group if isinstance(item, File)]
-            amount = sum(file.changed() for file in run)
-            result += map(Final, only_named([file.path for file in run], amount, "changed lines"))
+    for unseen, group in groupby(items, is_unseen):
+        if unseen:
+            result += map(Final, _named([item for item in group if isinstance(item, File)]))
             continue
         for item in group:
             if isinstance(item, str):
                 result.append(item)
             elif item in bodies:
                 result += map(Final, _shown(item, bodies[item], kept[item]))
+            elif item.hunks:
+                summary = note(item.changed(), "generated lines")
+                result += map(Final, [*_title(item, _totals(item)), summary])
             else:
-                summary = [note(item.changed(), "generated lines")] if item.hunks else []
-                result += map(Final, _title(item, counted=bool(summary)) + summary)
+                result += map(Final, _title(item))
     return result
 
 
+def _with_hunks(items: list[File | str], hunks: Hunks, budget: int = 0) -> list[str]:
+    """With a `budget`, files are cut to fit it, and deleted ones give way to the others."""
+    bodies = {file: _body(file, own) for file, own in hunks.items()}
+    kept = {file: len(body) for file, body in bodies.items()}
+    if budget:
+        others = sum(len(item) for item in items if isinstance(item, str)) // 3
+        files = [file for file in bodies if not file.is_deleted] or list(bodies)
+        titled = [("".join(_title(file, "+1 -1")), bodies[file]) for file in files]
+        amounts = shares(titled, max(budget - others, budget // 2))
+        kept = dict.fromkeys(bodies, 0) | dict(zip(files, amounts, strict=True))
+    result = _laid_out(items, bodies, kept)
+    if gone := sum(len(context(file.hunks)) - len(context(own)) for file, own in hunks.items()):
+        end = max(at + 1 for at, line in enumerate(result) if type(line) is Final)
+        result.insert(end, note(gone, "context lines"))
+    return result
+
+
+def _narrowed(files: list[File], *, bare: bool) -> Hunks:
+    return {
+        file: [part for hunk in file.hunks for part in narrowed(hunk, bare=bare)] for file in files
+    }
+
+
+def _saves_enough(whole: Hunks, narrow: Hunks) -> bool:
+    before, after = (context([h for own in each.values() for h in own]) for each in (whole, narrow))
+    is_much = len(before) - len(after) > _SURELY_WORTH_IT
+    return is_much or cost(before) - cost(after) > _WORTH_A_NOTE
+
+
 def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
+    """Context gives way first, and changed lines only after all of it."""
     items = parse(lines)
     files = [item for item in items if isinstance(item, File) and item.hunks]
-    ending: list[str] = []
-    if not job.lossless:
-        files = [file for file in files if not _is_generated(file, job)]
-        if not job.tool.has(*_CONTEXT_FLAGS):
-            ending = _narrow_context(files)
-    result = _laid_out(items, {file: _body(file) for file in files}, job)
-    end = max((at + 1 for at, line in enumerate(result) if type(line) is Final), default=0)
-    return [*result[:end], *ending, *result[end:]]
+    files = [file for file in files if job.lossless or not _is_generated(file, job)]
+    hunks = {file: [*map(trimmed, file.hunks)] for file in files}
+    if not (job.lossless or job.tool.has(*_CONTEXT_FLAGS)):
+        narrow = _narrowed(files, bare=False)
+        hunks = narrow if _saves_enough(hunks, narrow) else hunks
+    if not is_over(result := _with_hunks(items, hunks), job):
+        return result
+    hunks = _narrowed(files, bare=True)
+    result = _with_hunks(items, hunks)
+    return _with_hunks(items, hunks, job.budget) if is_over(result, job) else result

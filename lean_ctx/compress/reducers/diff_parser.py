@@ -5,7 +5,7 @@ import re
 from lean_ctx.compress.job import Final
 from lean_ctx.compress.reducers.git_paths import unquoted
 
-_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?(.*)")
+_HUNK = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@ ?(.*)")
 _HEADERS = (
     *("index ", "--- ", "+++ ", "new file mode ", "deleted file mode ", "old mode ", "new mode "),
     *("rename from ", "rename to ", "copy from ", "copy to ", "similarity index ", "Binary files "),
@@ -35,6 +35,7 @@ class File:
         self.old_path, self.path = _paths(fields)
         self.is_new = "new file mode " in fields or fields.get("--- ") == _NO_FILE
         self.is_deleted = "deleted file mode " in fields or fields.get("+++ ") == _NO_FILE
+        self.is_moved = "rename to " in fields or "copy to " in fields
         mode = fields.get("new file mode ", _PLAIN_MODE)
         remarks = {
             "new file": self.is_new,

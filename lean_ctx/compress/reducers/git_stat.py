@@ -7,7 +7,7 @@ from lean_ctx.compress.reducers.folders import Row, under_folders
 from lean_ctx.compress.reducers.git_paths import unquoted
 from lean_ctx.compress.steps.paths import titled
 
-_CHANGES = r" *+(?:(\d+)(?: (\+*)(-*))?|(Bin.*|Unmerged)) *$"
+_CHANGES = r" *+(?:(0|\d+(?= [-+])) ?(\+*)(-*)|(Bin(?: \d+ -> \d+ bytes)?|Unmerged)) *$"
 _TOTALS = r" (\d+ files? changed)(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?$"
 _PLAIN_MODES = {" create mode 100644 ": "created", " delete mode 100644 ": "deleted"}
 _MODE_LENGTH = len(" create mode 100644 ")
@@ -24,7 +24,7 @@ class Table:
     def take(self, line: str) -> bool:
         if type(line) is Final or not line.startswith(" "):
             return False
-        name, bar, rest = line[1:].rpartition(" | ")
+        name, bar, rest = line[1:].partition(" | ")
         if bar and not self.totals and (changes := re.match(_CHANGES, rest)):
             self._add_row(unquoted(name.rstrip()), *changes.groups())
         elif not self.totals and (match := re.match(_TOTALS, line)):

@@ -42,7 +42,7 @@ def long(lines: list[str], step: Step, job: Job) -> list[str]:
     result: list[str] = []
     files: Files = {}
     section = ""
-    for line in lines:
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if line in _SECTIONS:
             section = _SECTIONS[line]
         elif section and line.startswith("\t"):
@@ -50,7 +50,7 @@ def long(lines: list[str], step: Step, job: Job) -> list[str]:
             if section in _NO_CHANGE.values():
                 change, path = "", line[1:]
             files.setdefault(f"{section} {change}".rstrip(), []).append(unquoted(path.lstrip()))
-        elif line or type(line) is Final:
+        elif line or not (section or following in _SECTIONS):
             result += [*_laid_out(files), line]
             files, section = {}, ""
     return result + _laid_out(files)

@@ -16,7 +16,8 @@ type Hit = tuple[str, str, str]  # file, line number, text
 _PATH = r"(?:[A-Za-z]:)?(?:[^\s:][^:]{0,300}\.[A-Za-z]\w{0,9}|(?!\d)[^\s:]{1,300})"
 _NUMBER_FLAGS = ("-n", "--line-number")
 _CONTEXT_FLAGS = ("-A", "-B", "-C", "--context", "--after-context", "--before-context", "-Context")
-_LONG_LINE, _AROUND, _WORDS = 400, 70, 4
+_LONG_LINE, _OPENING, _AROUND = 400, 30, 70  # characters
+_WORDS = 4
 
 
 def _in_context(line: str, files: set[str], *, numbered: bool) -> Hit | None:
@@ -26,7 +27,7 @@ def _in_context(line: str, files: set[str], *, numbered: bool) -> Hit | None:
         if line[:dash] in files:
             number, found, text = line[dash + 1 :].partition("-")
             if not numbered:
-                return line[:dash], "", f"-{line[dash + 1 :]}"
+                return line[:dash], "", f" {line[dash + 1 :]}"
             if found and number.isdigit():
                 return line[:dash], number, f" {text}".removesuffix(" " * (not text))
         dash = line.find("-", dash + 1, 300)
@@ -35,7 +36,9 @@ def _in_context(line: str, files: set[str], *, numbered: bool) -> Hit | None:
 
 def _parse(lines: list[str], job: Job, *, numbered: bool, context: bool) -> list[Hit | None]:
     """Among context, a text starts with the sign that tells a match from its neighbours."""
-    is_match = job.matcher(rf"^({_PATH}):(\d+):" if numbered else rf"^(?=[^:]*[./])({_PATH}):()")
+    is_match = job.matcher(
+        rf"^({_PATH}):(\d{{1,9}}):" if numbered else rf"^(?=[^:]*[./])({_PATH}):()"
+    )
     found = list(map(is_match, lines))
     hits = [
         match and (match[1], match[2], match.string[match.end() - context :]) for match in found
@@ -61,13 +64,14 @@ def _unindented(hits: list[Hit]) -> list[Hit]:
 
 
 def _clipped(text: str, job: Job) -> str:
-    """What is around the first use of each word of the command, which the match is among."""
+    """The start, and the text around each word of the command, which the match is among."""
     if len(text) <= _LONG_LINE:
         return text
     arguments = [word for word in job.tool.arguments if not word.startswith("-")]
-    words = re.findall(r"\w{2,}", re.sub(r"\\.", " ", " ".join(arguments)).lower())
-    places = [place for place in map(text.lower().find, words) if place >= 0][:_WORDS]
-    pieces, done = [], 0
+    words = re.findall(r"\w{2,}", re.sub(r"\\.", " ", " ".join(arguments)))
+    found = (re.search(word, text, re.IGNORECASE) for word in words)
+    places = [match.start() for match in found if match][:_WORDS]
+    pieces, done = [text[:_OPENING]], _OPENING
     for place in sorted(places or [0]):
         start = place - _AROUND if place - done > 2 * _AROUND else done
         gap = f" {note(start - done, 'characters')} " if start > done else ""
@@ -114,7 +118,7 @@ def _grouped(hits: list[Hit], *, context: bool) -> list[tuple[str, list[str]]]:
 
 
 def _within_budget(files: list[tuple[str, list[str]]], job: Job) -> list[str]:
-    kept = shares([rows for _, rows in files], job.budget)
+    kept = shares(files, job.budget)
     shown = [
         (file, rows[:amount] + ([note(len(rows) - amount)] if amount < len(rows) else []))
         for (file, rows), amount in zip(files, kept, strict=True)
@@ -122,16 +126,16 @@ def _within_budget(files: list[tuple[str, list[str]]], job: Job) -> list[str]:
     ]
     unseen = [pair for pair, amount in zip(files, kept, strict=True) if not amount]
     amount = sum(len(rows) for _, rows in unseen)
-    return _by_file(shown) + only_named([file for file, _ in unseen], amount, "lines")
+    return _by_file(shown) + only_named([file for file, _ in unseen], amount)
 
 
 def _laid_out(hits: list[Hit], job: Job, *, context: bool) -> list[str]:
+    hits = [(file.removeprefix("./"), number, text) for file, number, text in hits]
     if not (context or job.lossless):
         hits = _unindented(hits)
     root = shared_folder(names := list({hit[0] for hit in hits}))
-    title = [f"in {root}:"] if root not in ("", "./") and len(names) > 1 else []
-    cut = len(root) if title or root == "./" else 0
-    hits = [(file[cut:], number, text) for file, number, text in hits]
+    title = [f"in {root}:"] if root and len(names) > 1 else []
+    hits = [(file[len(root) if title else 0 :], number, text) for file, number, text in hits]
     lines = _by_file(_grouped(hits, context=context))
     if not context and len(names) > 2 and len({hit[2] for hit in hits}) < len(hits) - 1:
         lines = cheapest(lines, _by_text(hits)) if len(hits) < 2000 else lines

@@ -1,7 +1,20 @@
-"""The names that `ls` prints one a line, side by side and in their order."""
+"""Names and paths that a tool prints one a line."""
 
 from lean_ctx.compress.job import Final, Job, Step
-from lean_ctx.compress.steps.paths import factor, name_lines
+from lean_ctx.compress.steps.paths import factor, name_lines, paths
+
+_PATH = r'^(?P<path>[^\s":]+|(?:\.{0,2}/|[A-Z]:\\|[^\s":/]+/)[^":\t]+)$'
+_NOTHING_ELSE = r"^(?P<path>[\w.@-]*+/[\w.@/+-]+)$"
+_COMPLAINTS = ("find: ", "[fd error]: ", "grep: ", "rg: ", "tar: ")
+
+
+def by_folder(lines: list[str], step: Step, job: Job) -> list[str]:
+    """Complaints go last, so that they part no paths from their heading."""
+    if not job.alone:
+        return paths(lines, {"paths": _NOTHING_ELSE}, job)
+    listed = [line for line in lines if not line.startswith(_COMPLAINTS)]
+    complaints = [line for line in lines if line.startswith(_COMPLAINTS)]
+    return paths(listed, {"paths": _PATH}, job) + complaints
 
 
 def _laid_out(title: str, names: list[str], job: Job) -> list[str]:
@@ -11,6 +24,9 @@ def _laid_out(title: str, names: list[str], job: Job) -> list[str]:
 
 
 def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
+    """The names of `ls`, side by side and in their order."""
+    if sum(line.count(" ") > 3 for line in lines) * 2 > len(lines):
+        return lines  # a long listing or a text, by way of an alias
     result: list[str] = []
     names: list[str] = []
     title = ""
