@@ -65,6 +65,16 @@ def attach(name: str, options: Options, *, dry_run: bool) -> bool:
     return complete
 
 
+def detach(name: str, *, dry_run: bool, ask: bool) -> bool:
+    from lean_ctx.install import removal
+    from lean_ctx.install.agents import belongs_to
+    from lean_ctx.install.agents.catalog import named
+
+    agent = named(name)
+    own = [change for change in removal.changes() if belongs_to(agent, change)]
+    return carry_out(remove=own, dry_run=dry_run, ask=ask)
+
+
 def advise(attached: Sequence[Agent]) -> None:
     """What is left for the user to do."""
     from lean_ctx.install import agents

@@ -95,15 +95,20 @@ def init(
 
 @app.command()
 def uninstall(
+    agent: AgentName = "",
     yes: Yes = False,
     purge: Annotated[
         bool, typer.Option("--purge", help="Also delete statistics, raw copies and memory.")
     ] = False,
     dry_run: DryRun = False,
 ) -> None:
-    """Take out everything that lean-ctx put into shells and agents."""
+    """Take out everything that lean-ctx put into shells and agents, or into one --agent."""
     from lean_ctx.install import removal
 
+    if agent:
+        if purge:
+            raise LeanCtxError("stored data is shared by all agents: pass --purge without --agent")
+        raise typer.Exit(not for_agents.detach(agent, dry_run=dry_run, ask=not yes))
     stored = removal.stored_data() if purge else []
     for path in stored:
         print(f"Stored data to delete: {path}")

@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from lean_ctx.doctor import agent_hooks, memory
 from lean_ctx.doctor.check import Check
-from lean_ctx.install import agents, textfile
+from lean_ctx.install import agents, shells, textfile
 from lean_ctx.install.agents import layers
 from lean_ctx.install.agents.catalog import AGENTS, Agent
 from lean_ctx.install.agents.parts import SERVER
@@ -18,6 +20,8 @@ def checks(*, ask_host: bool = True) -> Iterator[Check]:
     attached = [agent for agent in AGENTS.values() if _is_attached(agent)]
     for agent in attached:
         yield from agent_checks(agent, ask_host=ask_host)
+    if ask_host and not attached and not agents.found():
+        yield Check("agents", "skipped", "none was found", "Run `lean-ctx init --agent NAME`.")
     for agent in agents.found():
         if agent not in attached:
             yield Check(agent.name, "skipped", "found, but not attached", agents.remedy(agent))
@@ -43,6 +47,10 @@ def _links(agent: Agent, ask_host: bool) -> Iterator[Check]:
     if agent.hooks:
         yield from agent_hooks.checks(agent, found, ask_host=ask_host)
     yield from memory.hook_checks(agent, found)
+    if agent.shell == "bash_env":
+        yield _bash_env(agent)
+    if agent.shell == "aliases":
+        yield _aliases()
     for warning in layers.rivals(found):
         yield Check("other hooks", "warning", warning, "Remove one of the two.")
     yield _server(agent, found)
@@ -68,6 +76,30 @@ def _config_faults(agent: Agent, found: list[layers.Layer]) -> Iterator[Check]:
             except ValueError as error:
                 remedy = "Codex reads plain JSON only: remove any comment, last comma or BOM."
                 yield Check("config", "fault", f"{layer.path}: {error}", remedy)
+
+
+def _aliases() -> Check:
+    if installed := shells.installed():
+        return Check("shell", "ok", f"set up for {', '.join(installed)}; plain `doctor` tests them")
+    return Check(
+        "shell", "warning", "no shell loads our functions", "Run `lean-ctx init --global`."
+    )
+
+
+def _bash_env(agent: Agent) -> Check:
+    """Gemini CLI takes its variables from the nearest .env alone."""
+    script = shells.script_file("bash")
+    folders = (Path.cwd(), *Path.cwd().parents, Path.home())
+    files = (at / name for at in folders for name in (".gemini/.env", ".env"))
+    nearest = next(filter(Path.is_file, files), None)
+    source = os.environ.get("BASH_ENV") or (nearest and textfile.text_of(textfile.read(nearest)))
+    if not script.exists() or not source:
+        return Check("shell", "fault", f"BASH_ENV does not load {script}", agents.remedy(agent))
+    if script.as_posix() not in source:
+        hidden = "your own BASH_ENV" if os.environ.get("BASH_ENV") else nearest
+        remedy = f"Start it with BASH_ENV={shlex.quote(str(script))}."
+        return Check("shell", "warning", f"{hidden} hides our BASH_ENV here", remedy)
+    return Check("shell", "ok", f"BASH_ENV loads {script}")
 
 
 def _server(agent: Agent, found: list[layers.Layer]) -> Check:

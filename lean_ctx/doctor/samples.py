@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -56,8 +55,8 @@ def codex() -> Check:
     try:
         rewritten(event)
     except Skip as reason:
-        if sys.platform == "win32":
-            return Check("handler", "ok", f"nothing is rewritten: {reason}")
+        if os.name == "nt":
+            return Check("handler", "skipped", f"nothing is rewritten: {reason}")
         remedy = (
             "Change that, or have Codex use ctx_shell: `lean-ctx init --agent codex --with-shell`."
         )

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from lean_ctx import paths
 from lean_ctx.hooks import shims
-from lean_ctx.install import record, shells
+from lean_ctx.install import agents, record, shells
 from lean_ctx.install.parts import Change
 from lean_ctx.store import private, runs
 
 _DATA = (
     *("calls.tsv*", "lean-ctx.log*", "memory.db*", "models/*--*"),
-    *("conversations/1", "fired", "trusted", "told", "tokens", "models/*--*", runs.FOLDER),
+    *("conversations-1", "fired", "trusted", "told", "tokens", "models/*--*", runs.FOLDER),
 )
 _CACHE = ("*.marshal", "*.marshal.*.tmp")
 
@@ -22,7 +22,8 @@ def changes() -> list[Change]:
     """What the record knows of, and what shows by its markers should the record be lost."""
     known = record.installed()
     files = {change.path for change in known}
-    return known + [change for change in shells.traces() if change.path not in files]
+    traces = shells.traces() + agents.traces()
+    return known + [change for change in traces if change.path not in files]
 
 
 def stored_data() -> list[Path]:

@@ -37,7 +37,8 @@ class Context:
         self.budget = int(asked) if asked.isdecimal() else self.config.budget
         self.lossless = False
         self.keep_lines = False  # a script may parse the output
-        self.project_patterns = True
+        # Codex's shims can run outside its sandbox, so they read nothing of the project's.
+        self.project_patterns = (way, self.host.name) != ("hook", "codex")
         self.reader: str | None = None  # see store.conversations; None to ask the environment
 
     @property

@@ -124,7 +124,7 @@ def expire(store: str) -> None:
     folder = os.path.join(store, _FOLDER)
     for entry in os.scandir(folder) if private.is_ours(folder) else ():
         if entry.stat(follow_symlinks=False).st_mtime < time.time() - _KEEP_SECONDS:
-            if entry.name.startswith("subagents."):
+            if entry.is_dir(follow_symlinks=False):
                 shutil.rmtree(entry.path, ignore_errors=True)
-            elif entry.name.startswith(("context.", "call.", "seen.")):
+            else:
                 private.remove(entry.path)

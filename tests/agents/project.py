@@ -8,8 +8,8 @@ import venv
 MARKER = re.compile(r"^\[lean-ctx: ~?\d+→\d+ tok, -\d+%\]$", re.MULTILINE)
 PYTEST = "pytest -p no:cacheprovider"
 TESTS = "".join(
-    f"def test_sum_{n}():\n    found = {{'n': {n}, 'rest': [1, 2]}}\n"
-    f"    assert found == {{'n': -1, 'rest': [1, 3]}}\n\n"
+    f"def test_sum_{n}():\n    found = [{n}, 'and', 'some', 'more']\n"
+    f"    assert found == [-1, 'and', 'some', 'more']\n\n"
     for n in range(4)
 )
 TESTS += "".join(f"def test_fine_{n}():\n    pass\n\n" for n in range(20))

@@ -72,7 +72,8 @@ def test_in_code_mode_a_script_that_splits_a_listing_gets_its_lines(stage):
         f'{find} text(JSON.stringify(found.output.trim().split("\\n").sort()))',
         f"{find} text(found.output)",
         'text((await tools.exec_command({cmd: "git status"})).output)',
-        f'const r = await tools.exec_command({{cmd: "{PYTEST}"}}); text(r.output); text(r.exit_code)',
+        f'const r = await tools.exec_command({{cmd: "{PYTEST}"}});'
+        "text(r.output); text(r.exit_code)",
         'text((await tools.exec_command({cmd: "lean-ctx show"})).output)',
     ]
     outputs = stage.codex(
@@ -86,7 +87,7 @@ def test_in_code_mode_a_script_that_splits_a_listing_gets_its_lines(stage):
 
 def decision(output):
     if "Rejected" in output:
-        return "ask" if "approval required" in output else "deny"
+        return "ask" if "approval req" in output else "deny"
     return "sandboxed" if "Read-only file system" in output else "ran"
 
 
@@ -134,6 +135,14 @@ def test_a_pinned_program_and_a_function_of_the_users_are_left_alone(stage):
     assert decision(diff) == "deny"
     assert "my own" in ruff
     assert "pins `git`" in doctor(stage)["codex handler", "warning"]
+
+
+def test_a_command_that_the_user_is_asked_about_is_shown_as_the_model_wrote_it(stage):
+    stage.attach("codex")
+    stage.write("home/.codex/rules/default.rules", 'prefix_rule(pattern=["git"], decision="allow")')
+    asking = {"sandbox_permissions": "require_escalated", "justification": "To look"}
+    done = stage.codex([codex_shell("git status", **asking), codex_shell("git status")], *WRITABLE)
+    assert "git restore" in done.outputs[0] and MARKER.search(done.outputs[1])
 
 
 def test_nothing_is_rewritten_where_the_sandbox_could_edit_a_shim(stage):

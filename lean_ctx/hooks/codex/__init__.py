@@ -68,13 +68,16 @@ def rewritten(event: Json) -> str:
     from lean_ctx.hooks import shims
     from lean_ctx.hooks.codex import session
 
-    if keep_lines := not session.goes_to_the_model(event):
+    request = session.request(event)
+    if "require_escalated" in request or "with_additional_permissions" in request:
+        raise Skip("the user is asked about it, and \"don't ask again\" would save the shim's path")
+    if keep_lines := session.is_code_mode(event) and not session.only_prints(request, line):
         found = _compressible(line, keep_lines=True)
     if not found:
         return ""
     if not shims.folder():
         raise Skip("every folder for shims has a path that needs quoting: set LEAN_CTX_HOME")
-    context = session.last_record(event, "turn_context")
+    context = session.last_record(event, "type", "turn_context")
     if objection := session.sandbox_objection(event, context):
         raise Skip(objection)
     names = [program.name for program in found]

@@ -18,14 +18,14 @@ def home() -> str:
     return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
 
 
-def last_record(event: Json, kind: str) -> Json:
-    """The newest record of type `kind` in the transcript. Empty if there is none."""
+def last_record(event: Json, key: str, value: str) -> Json:
+    """The newest record in the transcript that has this `key` and `value`. Empty if none has."""
     try:
         with (
             open(event["transcript_path"], "rb") as file,
             mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
         ):
-            at = data.rfind(f'"type":"{kind}"'.encode())
+            at = data.rfind(f'"{key}":"{value}"'.encode())
             if at < 0:
                 return {}
             line = data[data.rfind(b"\n", 0, at) + 1 : data.find(b"\n", at)]
@@ -109,21 +109,32 @@ def sandbox_objection(event: Json, context: Json) -> str:
 
 
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|`(?:[^`\\$]|\\.|\$(?!\{))*+`""")
+# Once strings have become 0: a call into which no earlier output can flow.
+_LITERAL_CALL = re.compile(
+    r"tools\.\w+\(\s*\{(?:\s*\w+\s*:\s*(?:\d+|true|false|\w+\.session_id)\s*+,?)*+\s*\}\s*\)"
+)
 _HARMLESS = {
-    *("exec_command", "write_stdin", "text", "stringify", "all", "allSettled", "forEach", "for"),
+    *("text", "stringify", "all", "allSettled", "forEach", "for"),
     *("output", "exit_code", "session_id", "value"),
 }
 
 
-def goes_to_the_model(event: Json) -> bool:
-    """False when a script of the model's gets the output, and might do more than print it."""
-    if not str(event.get("tool_use_id")).startswith("exec-"):
-        return True
-    script = last_record(event, "custom_tool_call").get("input", "")
-    if json.dumps(event["tool_input"]["command"], ensure_ascii=False)[1:-1] not in script:
+def is_code_mode(event: Json) -> bool:
+    return str(event.get("tool_use_id")).startswith("exec-")
+
+
+def request(event: Json) -> str:
+    """What the model wrote, of which the event has the command alone: a script, or arguments."""
+    if is_code_mode(event):
+        return str(last_record(event, "type", "custom_tool_call").get("input", ""))
+    return str(last_record(event, "call_id", str(event.get("tool_use_id"))).get("arguments", ""))
+
+
+def only_prints(script: str, command: str) -> bool:
+    """Whether a code-mode `script` runs `command` and does no more than print its output."""
+    if json.dumps(command, ensure_ascii=False)[1:-1] not in script:
         return False
     code = _STRING.sub("0", re.sub(r"\A// @exec:.*", "", script))
+    code = _LITERAL_CALL.sub("0", code)
     used = {a or b for a, b in re.findall(r"(?<![\w$])([\w$]++)\s*+\(|\.\s*+([\w$]+)", code)}
-    after_first_use = re.split(r"\boutput\b", code, maxsplit=1)[1:]
-    compares = re.search(r"==|!=|[/<]|\boutput\s*\[", code)
-    return used <= _HARMLESS and not compares and "tools" not in "".join(after_first_use)
+    return used <= _HARMLESS and not re.search(r"==|!=|[/<]|\btools\b|\boutput\s*\[", code)

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from lean_ctx import config, paths
+from lean_ctx.errors import LeanCtxError
 from lean_ctx.hooks import claude
-from lean_ctx.install import executable, record, shells
+from lean_ctx.install import executable, record, shells, textfile
 from lean_ctx.install.agents import memory
 from lean_ctx.install.agents.catalog import AGENTS, CLAUDE, CODEX, Agent, HookSpec
 from lean_ctx.install.agents.parts import BashEnv, Hook, JsonServer, JsonVariable, TomlServer
@@ -24,6 +25,7 @@ FORWARDED = (
     *_PLACES,
     *("XDG_STATE_HOME", "XDG_RUNTIME_DIR", "TMPDIR", "CODEX_HOME", "LCTX_ALLOW_PATH"),
     *("LEAN_CTX_LAZY_TOOLS", "LEAN_CTX_UNIFIED", "LEAN_CTX_DISABLED_TOOLS", "LEAN_CTX_SCOPE"),
+    *("LEAN_CTX_BUDGET", "LEAN_CTX_DISABLED", "LEAN_CTX_SERVER_TOKEN", "CLAUDE_CONFIG_DIR"),
 )
 
 
@@ -48,7 +50,7 @@ def hook(agent: Agent, spec: HookSpec) -> Hook:
     program = executable.lean_ctx()
     posix = shlex.quote(Path(program).as_posix())  # Claude Code on Windows runs Git Bash
     handler = {"type": "command", "command": f"{posix} hook {spec.words}", "timeout": spec.seconds}
-    if agent is CODEX and sys.platform == "win32":
+    if agent is CODEX:  # without `&`, PowerShell takes a quoted path for a string
         handler["commandWindows"] = f"& {aliases.quote('powershell', program)} hook {spec.words}"
     return Hook(spec.event, spec.matcher, handler, holds_place=agent is CODEX)
 
@@ -82,17 +84,18 @@ def _rules(agent: Agent, project: Path | None) -> Iterator[Change]:
             yield Change(owner(agent, level), path, rules_for(agent))
 
 
-def _shell(agent: Agent, project: Path | None) -> list[Change]:
+def _shell(agent: Agent) -> list[Change]:
     """Where hooks can't compress an agent's commands, the shell's own functions do."""
-    if project or agent.shell in ("hooks", ""):
+    if agent.shell in ("hooks", ""):
         return []
-    if agent.shell == "aliases":
-        return shells.changes(shells.found())
-    # Gemini CLI reads one .env alone, so a new one would hide the user's.
+    return shells.changes(shells.found() if agent.shell == "aliases" else [])
+
+
+def _bash_env(agent: Agent) -> Change:
+    """Gemini CLI reads one .env alone, so a new one would hide the user's."""
     own, shared = agent.home() / ".env", Path.home() / ".env"
-    variable = BashEnv.naming(shells.script_file("bash"))
     path = shared if shared.is_file() and not own.exists() else own
-    return [*shells.changes([]), Change(agent.name, path, variable)]
+    return Change(agent.name, path, BashEnv.naming(shells.script_file("bash")))
 
 
 def _prefix(project: Path | None) -> list[Change]:
@@ -109,9 +112,15 @@ def _prefix(project: Path | None) -> list[Change]:
 
 
 def changes(agent: Agent, options: Options) -> list[Change]:
+    return _own_changes(agent, options) + ([] if options.project else _shell(agent))
+
+
+def _own_changes(agent: Agent, options: Options) -> list[Change]:
     project = project_root() if options.project else None
     name = owner(agent, project)
-    found = [*_rules(agent, project), *_shell(agent, project)]
+    found = list(_rules(agent, project))
+    if agent.shell == "bash_env" and not project:
+        found.append(_bash_env(agent))
     if options.shell_prefix and agent is CLAUDE:
         found += _prefix(project)
     if path := agent.file("hooks", project):
@@ -126,9 +135,32 @@ def changes(agent: Agent, options: Options) -> list[Change]:
     return found
 
 
+def belongs_to(agent: Agent, change: Change) -> bool:
+    return change.owner.split()[0] == agent.name
+
+
+def traces() -> list[Change]:
+    """What shows in agents' files, the user's and this project's, should the record be lost."""
+    possible = (
+        change
+        for agent in AGENTS.values()
+        for project in (False, True)
+        for change in _own_changes(agent, Options(project, shell_prefix=True, memory=True))
+    )
+    return list(filter(_is_there, possible))
+
+
+def _is_there(change: Change) -> bool:
+    try:
+        text = textfile.text_of(textfile.read(change.path))
+        return "lean-ctx" in text and change.part.remove(text) != text
+    except LeanCtxError, OSError:
+        return False
+
+
 def installed(agent: Agent) -> list[Change]:
     """Ours in its files, at the user's level and in every project."""
-    return [change for change in record.installed() if change.owner.split()[0] == agent.name]
+    return [change for change in record.installed() if belongs_to(agent, change)]
 
 
 def outdated(agent: Agent, options: Options, wanted: Sequence[Change]) -> list[Change]:

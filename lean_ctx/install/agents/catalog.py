@@ -89,7 +89,8 @@ CODEX = Agent(
     folder_variable="CODEX_HOME",
     shell="aliases" if _WINDOWS else "hooks",
     hooks=(
-        HookSpec("PreToolUse", "codex-pretooluse", "Bash"),
+        # On Windows nothing is rewritten, so no command need wait for a hook.
+        *[HookSpec("PreToolUse", "codex-pretooluse", "Bash")] * (not _WINDOWS),
         HookSpec("SessionStart", "codex-session-start"),
         HookSpec("PreCompact", "observe"),
         HookSpec("Stop", "observe"),

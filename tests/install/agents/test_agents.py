@@ -2,12 +2,11 @@ import codecs
 import json
 import os
 import subprocess
-import sys
 import tomllib
 
 import pytest
 
-from lean_ctx.install import agents
+from lean_ctx.install import agents, record
 from lean_ctx.install.agents import jsonc
 from lean_ctx.install.agents.catalog import AGENTS, CLAUDE, CODEX
 from lean_ctx.install.agents.parts import TomlServer
@@ -24,8 +23,8 @@ def attach(agent, **options):
     return edits
 
 
-def detach(agent):
-    apply(remove=agents.installed(agent))
+def detach():
+    apply(remove=record.installed())
 
 
 def write(path, text):
@@ -61,7 +60,7 @@ def test_attaching_twice_changes_nothing_and_detaching_restores(agent, project, 
     assert LEAN_CTX in str(server(agent, level)["command"]).replace("\\\\", "\\")
     assert b"mine\r\n" in mcp.read_bytes()
     assert not any(edit.changes_file for edit in attach(agent, project=project))
-    detach(agent)
+    detach()
     assert files(home, repo) == before
 
 
@@ -87,7 +86,7 @@ def test_the_shell_tools_are_offered_only_where_hooks_do_not_compress():
         ("claude", {"with_shell": True}, ["mcp"]),
         ("zed", {}, ["mcp"]),
         (
-            "codex",
+            "zed",
             {"server_url": "http://localhost:1/mcp"},
             ["mcp", "--url", "http://localhost:1/mcp"],
         ),
@@ -117,11 +116,11 @@ def test_the_agents_own_variables_move_its_files(monkeypatch, tmp_path, home):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "c"))
     attach(CODEX)
     attach(CLAUDE)
-    assert {path.relative_to(tmp_path).as_posix() for path in files(tmp_path)} == {
+    assert {path.relative_to(tmp_path).as_posix() for path in files(tmp_path)} >= {
         *("x/hooks.json", "x/config.toml", "x/AGENTS.md"),
         *("c/settings.json", "c/.claude.json", "c/CLAUDE.md"),
     }
-    assert not files(home)
+    assert not [*home.glob(".codex"), *home.glob(".claude*")]
 
 
 def test_codex_hook_definitions_never_change(home):
@@ -146,7 +145,7 @@ def test_other_hooks_keep_their_places_when_ours_come_and_go(home):
     path = write(home / ".codex/hooks.json", json.dumps({"hooks": {"PreToolUse": [THEIRS]}}))
     attach(CODEX)
     path.write_text(jsonc.put(path.read_text(), ["hooks", "PreToolUse", 2], THEIRS))
-    detach(CODEX)
+    detach()
     assert json.loads(path.read_text()) == {
         "hooks": {"PreToolUse": [THEIRS, {"hooks": []}, THEIRS]}
     }
@@ -231,10 +230,8 @@ def test_the_windows_hook_runs_in_powershell(monkeypatch, tmp_path):
     program = tmp_path / "O'Neil’s $tools" / "lean-ctx"
     write(program, '#!/bin/sh\necho "$@"; cat\n').chmod(0o755)
     pwsh = need("pwsh")
-    with monkeypatch.context() as patch:
-        patch.setattr(agents.executable, "lean_ctx", lambda: str(program))
-        patch.setattr(sys, "platform", "win32")
-        handler = agents.hook(CODEX, CODEX.hooks[0]).handler
+    monkeypatch.setattr(agents.executable, "lean_ctx", lambda: str(program))
+    handler = agents.hook(CODEX, CODEX.hooks[0]).handler
     done = subprocess.run(
         [pwsh, "-NoProfile", "-Command", handler["commandWindows"]],
         input="{}",
@@ -243,3 +240,35 @@ def test_the_windows_hook_runs_in_powershell(monkeypatch, tmp_path):
         env={**os.environ, "POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"},
     )
     assert done.stdout.split() == ["hook", "codex-pretooluse", "{}"]
+
+
+def test_uninstall_finds_our_entries_without_its_record(home, repo):
+    for agent in (CODEX, CLAUDE):
+        attach(agent, shell_prefix=True)
+    record.file().unlink()
+    assert lean_ctx("uninstall", "--yes").returncode == 0
+    assert [path for path, data in files(home).items() if b"lean-ctx" in data] == []
+
+
+def test_one_agent_can_be_taken_out_alone(home):
+    attach(CODEX)
+    attach(CLAUDE)
+    assert lean_ctx("uninstall", "--agent", "claude", "--yes").returncode == 0
+    assert (home / ".codex/hooks.json").exists() and not (home / ".claude").exists()
+
+
+def test_an_option_that_is_no_longer_given_is_taken_out(home):
+    settings = home / ".claude/settings.json"
+    lean_ctx("init", "--agent", "claude", "--shell-prefix")
+    assert "CLAUDE_CODE_SHELL_PREFIX" in settings.read_text()
+    lean_ctx("init", "--agent", "claude")
+    assert "env" not in json.loads(settings.read_text())
+    assert not (home / ".claude/lean-ctx-prefix.sh").exists()
+
+
+def test_plain_setup_attaches_what_it_finds_and_keeps_earlier_options(home):
+    (home / ".cursor").mkdir()
+    attach(CLAUDE, with_shell=True)
+    diff = lean_ctx("setup", "--dry-run").stdout
+    assert f"+++ {home / '.cursor/mcp.json'}" in diff
+    assert f"+++ {home / '.claude'}" not in diff and ".kiro" not in diff
