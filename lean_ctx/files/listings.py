@@ -12,7 +12,7 @@ from lean_ctx.files.source import Source
 from lean_ctx.tokens import count
 
 MAP_SHARE = 0.09  # of the file's tokens
-MAP_LEAST, MAP_MOST = 40, 2000
+MAP_LEAST, MAP_MOST = 30, 2000
 _CALLABLE = (Kind.FUNCTION, Kind.PROTOTYPE)
 
 
@@ -63,7 +63,15 @@ def names(symbols: list[Symbol]) -> list[str]:
 def _entry(symbol: Symbol, *, signed: bool, members: bool) -> str:
     listed = ", ".join(names(_members(symbol))) if members else ""
     title = symbol.signature if signed else symbol.name
+    title = title.removesuffix(" = …") if listed else title
     return f"{span(symbol.first, symbol.last)} {title}{': ' * bool(listed)}{listed}\n"
+
+
+def _with_member_signatures(symbol: Symbol) -> str:
+    if symbol.first == symbol.last or symbol.kind is Kind.RECORD:
+        return _entry(symbol, signed=True, members=True)
+    entries = (_entry(each, signed=True, members=False) for each in (symbol, *_members(symbol)))
+    return " ".join(entries)
 
 
 def _split(symbols: list[Symbol]) -> tuple[list[Symbol], list[Symbol]]:
@@ -76,11 +84,7 @@ def _code_layouts(symbols: list[Symbol]) -> Iterator[str]:
     """From the fullest to the briefest."""
     main, values = _split(symbols)
     rest = f"values: {', '.join(names(values))}\n" if values else ""
-    yield "".join(
-        _entry(symbol, signed=True, members=False)
-        + "".join(f" {_entry(each, signed=True, members=False)}" for each in _members(symbol))
-        for symbol in symbols
-    )
+    yield "".join(map(_with_member_signatures, symbols))
     for signed, members in ((True, True), (False, True), (True, False), (False, False)):
         yield "".join(_entry(each, signed=signed, members=members) for each in main) + rest
 
@@ -125,4 +129,4 @@ def file_map(source: Source, outline: Outline, most: int = MAP_MOST) -> str:
             return imports + layout
     main, values = _split(symbols)
     text = imports + listed("defines:", names(main), most // 2)
-    return text + listed("values:", names(values), max(budget - count(text) - 8, MAP_LEAST // 2))
+    return text + listed("values:", names(values), max(budget - count(text) - 8, MAP_LEAST))

@@ -1,5 +1,6 @@
 """Finds the lines of a file that match an expression."""
 
+import math
 import time
 
 import regex
@@ -8,6 +9,14 @@ from lean_ctx.errors import LeanCtxError
 from lean_ctx.files.clues import find_clues
 
 SECONDS = 20.0
+_MOST_REPEATS = 100_000
+
+
+def _unrolled_size(pattern: str) -> int:
+    """At most how often one item is repeated. Compiling takes memory for every repeat."""
+    counts = regex.findall(r"(?<=([^\\]))\{(\d{1,18})\d*+,?\d*+\}", pattern)
+    of_groups = math.prod(max(int(count), 1) for before, count in counts if before == ")")
+    return of_groups * max((int(count) for before, count in counts if before != ")"), default=1)
 
 
 class Matcher:
@@ -16,6 +25,8 @@ class Matcher:
     def __init__(self, pattern: str, *, ignore_case: bool) -> None:
         if not pattern:
             raise LeanCtxError("the pattern is empty")
+        if _unrolled_size(pattern) > _MOST_REPEATS:
+            raise LeanCtxError(f"the pattern's counts, such as {{9}}, pass {_MOST_REPEATS} in all")
         self.note = ""
         flags = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
         try:

@@ -104,6 +104,12 @@ def _layout(found: list[_Hits], base: Path, budget: int) -> str:
     return f"{''.join(groups)}{summary}{unlisted}: narrow the pattern or path]\n"
 
 
+def _no_match(pattern: str, files: int) -> str:
+    hint = "; for either of two, write a|b" * ("\\|" in pattern)  # a habit from grep
+    hint += "; each line is matched alone" * ("\n" in pattern or "\\n" in pattern)
+    return f"no match in {plural(files, 'file')}{hint}\n"
+
+
 def _grep_tokens(found: list[_Hits], base: Path) -> int:
     """What `grep -rn` would print, scaled up from the first matches."""
     lines = [
@@ -155,6 +161,6 @@ def search(
                 f"{plural(len(files) - done, 'file')} to go: simplify the pattern]\n"
             )
             break
-    text = _layout(found, base, budget) if found else f"no match in {plural(len(files), 'file')}\n"
+    text = _layout(found, base, budget) if found else _no_match(pattern, len(files))
     text += notes + listing.note()
     return Result(text, _grep_tokens(found, base) if found else count(text), "search")

@@ -125,8 +125,10 @@ def test_definitions_survive_a_syntax_error_and_the_reader_is_told(make):
 
 def test_c_whose_branches_split_a_function(make):
     source = "#if A\nint f(int a) {\n#else\nint f(void) {\n#endif\n return 1;\n}\n"
+    source += "struct s {\n COMMON_FIELDS\n};\nenum {\n LAST_ONE\n};\n"
     source += "enum e {\n ONE,\n#define ONE ONE\n TWO\n};\nAPI_CALL int g(void) { return 2; }\n"
-    assert {symbol.name for symbol in symbols(make({"a.c": source}))} == set("feg") | {"ONE", "TWO"}
+    names = {symbol.name for symbol in symbols(make({"a.c": source}))}
+    assert names == {*"fseg", "enum", "ONE", "TWO", "LAST_ONE"}
 
 
 def test_a_script_is_known_by_its_first_line(make):

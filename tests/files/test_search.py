@@ -113,6 +113,16 @@ def test_an_expression_that_never_ends_is_stopped(make, find, monkeypatch):
     assert "[stopped after" in find(r"^(a|aa)+$")
 
 
+@pytest.mark.parametrize("pattern", ["x{99999999}", "((a{1000}){1000}){1000}"])
+def test_an_expression_that_would_fill_memory_is_refused(find, pattern):
+    with pytest.raises(LeanCtxError, match="counts"):
+        find(pattern)
+
+
+def test_a_habit_from_grep_gets_a_hint(find):
+    assert "write a|b" in find(r"one\|two")
+
+
 def test_a_missing_folder_is_named(find):
     with pytest.raises(LeanCtxError, match="nothing does not exist"):
         find("x", "nothing")

@@ -47,6 +47,7 @@ def _c_macro(node: Node) -> Found:
     return Found(Kind.CONSTANT, body=None if short else value)
 
 
+_GUARD = r"^#\s*define \w+_H(PP)?(_\w*)?\0"
 _C_DECLARATIONS = ("declaration", "field_declaration", "type_definition")
 C = Language(
     "c",
@@ -58,10 +59,10 @@ C = Language(
     | rules(Kind.CLOSURE, "lambda_expression compound_statement")
     | {"function_definition": Kind.FUNCTION, "namespace_definition": Kind.NAMESPACE},
     keywords="class|struct|enum|union|namespace",
-    private=re.compile(r"^static (?!inline)"),
+    private=re.compile(rf"^static (?!inline)|{_GUARD}"),
     simplify=without_macros,
 )
-CPP = replace(C, grammar="cpp", private=None)
+CPP = replace(C, grammar="cpp", private=re.compile(_GUARD))
 
 
 def _rust_impl(node: Node) -> Found:

@@ -64,8 +64,8 @@ def _is_quoted(root: Node, row: int, column: int) -> bool:
 
 def rescue(outline: Outline, root: Node, lines: list[str], keywords: str) -> None:
     start = re.compile(
-        rf"\s*+(?:[a-z@][\w()]*+ ){{0,5}}?({keywords}) *(?:<[^>]{{0,80}}> )?(?<![\w])([\w.:$-]++)"
-        r"(?=\s*+(?:$|[({<:\[=]|extends|implements|do\b|final))"
+        rf"\s*+(?:[a-z@][\w()]*+ ){{0,5}}?({keywords}) *(?:<[^>]{{0,80}}> )?(?<!\w)"
+        r"((?:[\w.$-]|:(?=\S))++)(?=\s*+(?:$|[({<:\[=]|extends|implements|do\b|final))"
     )
     known = {line for _, symbol in descend(outline.symbols) for line in symbol.head}
     for number, line in enumerate(lines, 1):
@@ -77,6 +77,6 @@ def rescue(outline: Outline, root: Node, lines: list[str], keywords: str) -> Non
         head, last = _extent(lines, number)
         signature = " ".join(each.strip()[:_WIDTH] for each in lines[number - 1 : head])
         kind = Kind.FUNCTION if re.match("fu?n|defp?$|$", match[1]) else Kind.TYPE
-        name = match[2].rstrip(":").rpartition(".")[2]
+        name = match[2].rpartition(".")[2]
         symbol = Symbol(name, kind, signature.rstrip(" {:"), number, last, range(number, head + 1))
         _place(outline.symbols, symbol)

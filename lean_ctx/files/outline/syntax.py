@@ -124,9 +124,10 @@ def _symbol(data: bytes, node: Node, outer: Node, found: Found, language: Langua
     end = body.start_byte if body else node.end_byte
     signature = found.prefix + _one_line(data, outer, end)
     if found.kind in (Kind.VALUE, Kind.CONSTANT) or (body and signature.endswith("=")):
-        cut = len(signature) > 4 * _SHORT
+        lists_names = signature.count("=") > 1 and "{" not in signature
+        cut = len(signature) > 4 * _SHORT and not lists_names
         elided = body and found.kind is not Kind.FUNCTION and signature.endswith("=")
-        signature = signature[: 4 * _SHORT] + "…" * cut + " …" * bool(elided)
+        signature = (f"{signature[: 4 * _SHORT]}…" if cut else signature) + " …" * bool(elided)
     signature = signature.removesuffix(" end").removesuffix("=>").rstrip(" :;,={\\")
     name = " ".join((found.name or _name(node) or signature.partition("(")[0]).split())
     if name not in signature and found.kind is not Kind.FUNCTION:

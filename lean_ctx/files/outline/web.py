@@ -12,6 +12,7 @@ _BINDINGS = "variable_declarator field_definition public_field_definition"
 _BINDERS = (*_BINDINGS.split(), "pair", "assignment_expression")
 _TESTS = re.compile(r"(describe|it|test|suite)(\.\w+)?")
 _EXPORTED = re.compile(r"(@.* )?export\b|(module\.)?exports\b")
+_EXPORT_LIST = re.compile(r"export (type )?(\{|=|default\b)|(module\.)?exports\b")
 _MEMBER = re.compile(r"(module\.)?exports\b|\w+\.prototype\b")
 
 
@@ -24,7 +25,7 @@ def _binding(node: Node) -> Found | None:
         return Found(Kind.CLOSURE)
     if value and value.type == "call_expression" and text(value.child(0)) == "require":
         return None if node.type == "variable_declarator" else Found(Kind.VALUE)
-    if value and value.type == "object" and node.type != "pair" and "\n" in text(value):
+    if value and value.type == "object" and node.type != "pair" and value.named_child_count:
         return Found(Kind.RECORD, body=value)
     return Found(Kind.VALUE)
 
@@ -71,10 +72,12 @@ def _alias(node: Node) -> Found:
 def mark_exports(outline: Outline) -> None:
     """In a module, what is not exported is private."""
     exported = [symbol for symbol in outline.symbols if _EXPORTED.match(symbol.signature)]
-    named = {word for symbol in exported for word in re.findall(r"[\w$]+", symbol.signature)}
-    if any(symbol.signature.startswith(("export", "@")) for symbol in exported):
-        for symbol in outline.symbols:
-            symbol.public = symbol.name in named or bool(_EXPORTED.match(symbol.signature))
+    lists = [symbol for symbol in exported if _EXPORT_LIST.match(symbol.signature)]
+    signatures = " ".join(each.signature for symbol in lists for each in (symbol, *symbol.members))
+    named = set(re.findall(r"[\w$]+", signatures))
+    for symbol in outline.symbols if exported else ():
+        owner = symbol.name.partition(".")[0]
+        symbol.public = owner in named or bool(_EXPORTED.match(symbol.signature))
 
 
 JAVASCRIPT = Language(
@@ -98,7 +101,7 @@ JAVASCRIPT = Language(
         )
     },
     private=re.compile(r"\bprivate\b|\0#"),
-    keywords=r"function\*?|class|interface|enum",
+    keywords=r"function\*?|class|interface|enum|export (?:const|let|var|type)",
 )
 TYPESCRIPT = replace(JAVASCRIPT, grammar="typescript.language_typescript")
 TSX = replace(JAVASCRIPT, grammar="typescript.language_tsx")
