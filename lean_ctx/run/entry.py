@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 
+from lean_ctx.command.tool import find_tool
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.run.context import Context
 from lean_ctx.run.hold import Hold
@@ -61,6 +62,8 @@ def _alias_steps_aside(words: list[str], context: Context) -> bool:
         return True
     if not os.isatty(1):
         return False
+    if words[0] == "ls" and not is_agent and not find_tool(words).has("-l", "-R"):
+        return True  # its columns and colours are as brief as ours
     from lean_ctx.run.pager import opens_pager
 
     return opens_pager(words)
