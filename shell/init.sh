@@ -113,6 +113,7 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
     # A function of the user's is left as it is. Ours works alone, should a snapshot copy it.
     function lean_ctx_wrap {
         typeset -f -- "$1" >/dev/null 2>&1 && return
+        [[ -z ${ZSH_VERSION-} || -z ${builtins[$1]-} ]] || return 0
         eval "function $1 {
             if typeset -f lean_ctx_run >/dev/null 2>&1
             then lean_ctx_run $1 \"\$@\"; else command $1 \"\$@\"; fi
@@ -133,7 +134,7 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
 
     # Wraps the programs that one command line names.
     function lean_ctx_wrap_line {
-        local name line=" $1 "
+        local name line=" $1 " LC_ALL=C # bytes match ten times as fast
         ((${#line} < 20000)) || return 0
         # A function would change what these see: the program's path, and its process id.
         for name in 'command -v' 'command -V' type whence where which kill; do
@@ -141,9 +142,8 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
         done
         [[ $line != *'$!'* && $line != *'$\!'* ]] || return 0
         for name in ${lean_ctx_programs[@]+"${lean_ctx_programs[@]}"}; do
-            case $line in
-            *[$' \t\n;&|(\'"']"${name#/}"[$' \t\n;&|)\'"']*) lean_ctx_wrap "${name#/}" ;;
-            esac
+            [[ $line == *"${name#/}"* ]] || continue
+            [[ $line != *[$' \t\n;&|(\'"']"${name#/}"[$' \t\n;&|)\'"']* ]] || lean_ctx_wrap "${name#/}"
         done
     }
 
@@ -157,7 +157,7 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
     fi
 
     if [[ $lean_ctx_line ]]; then
-        lean_ctx_wrap_line "$lean_ctx_line"
+        lean_ctx_wrap_line "$lean_ctx_line" 2>/dev/null
     elif [[ ${ZSH_VERSION-} ]]; then
         # Between command lines nothing is wrapped, so prompts and completion see plain programs.
         function lean_ctx_before { lean_ctx_call= && lean_ctx_wrap_line "$3"; }
@@ -182,13 +182,14 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
             [[ $PATH != "$lean_ctx_path" ]] || return "$code"
             lean_ctx_path=$PATH
             local PATH=${PATH%%:/mnt/[a-z]/*} # WSL's Windows folders are slow to search
-            for name in ${lean_ctx_programs[@]+"${lean_ctx_programs[@]}"}; do
-                if lean_ctx_exists "${name#/}"; then
-                    lean_ctx_wrap "${name#/}"
-                else
-                    lean_ctx_unwrap "${name#/}"
-                fi
+            local IFS=' '
+            for name in $lean_ctx_wrapped; do
+                builtin type -P -- "$name" || lean_ctx_unwrap "$name"
             done >/dev/null
+            IFS=$'\n'
+            # shellcheck disable=SC2046
+            set -- $(builtin type -P -- ${lean_ctx_programs[@]+"${lean_ctx_programs[@]#/}"} || :)
+            for name; do lean_ctx_wrap "${name##*/}"; done
             return "$code"
         }
         lean_ctx_path=

@@ -47,7 +47,9 @@ def _check(shell: str, program: str, installed: bool) -> Check:
     if shell == "powershell" and shells.blocked_by_policy(program):
         remedy = f"In it, run `Set-ExecutionPolicy -Scope CurrentUser RemoteSigned`. {install}"
         return Check(name, "warning", "its execution policy allows no profile", remedy)
-    trials = [line for tool, line in _TRIALS.items() if tool in aliases.programs() and on_path(tool)]
+    trials = [
+        line for tool, line in _TRIALS.items() if tool in aliases.programs() and on_path(tool)
+    ]
     if not trials:
         return Check(name, "skipped", f"none of {', '.join(_TRIALS)} is there and wrapped")
     try:
@@ -63,7 +65,9 @@ def _check(shell: str, program: str, installed: bool) -> Check:
         detail = "its script, or the line that loads it, is missing or altered"
         return Check(name, "fault", detail, install, partial(_install, [shell]))
     files = " and ".join(map(str, shells.startup_files(shell)))
-    remedy = f"In {files}, look for a return, exit or exec above our block, or for LEAN_CTX_ variables."
+    remedy = (
+        f"In {files}, look for a return, exit or exec above our block, or for LEAN_CTX_ variables."
+    )
     return Check(name, "fault", f"{program} started, but compressed nothing", remedy)
 
 

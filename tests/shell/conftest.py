@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -35,10 +36,18 @@ def write_program(path, text):
     path.chmod(0o755)
 
 
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """The patterns take longer to load than most of these tests to run, so their cache is kept."""
+    return tmp_path_factory.mktemp("shared")
+
+
 @pytest.fixture(autouse=True)
-def noisy(home, repo, monkeypatch):
+def noisy(home, repo, shared, monkeypatch):
     if os.name == "nt":
         pytest.skip("needs POSIX")
+    shutil.rmtree(shared / "data", ignore_errors=True)
+    monkeypatch.setenv("LEAN_CTX_HOME", str(shared))
     (home / "bin").mkdir()
     (home / "raw").write_text(RAW)
     write_program(home / "bin" / "noisy", NOISY)

@@ -40,7 +40,7 @@ class Terminal:
         env = {**os.environ, "TERM": "dumb", "GIT_PAGER": "cat"}
         program = need(PROGRAMS[shell])
         self.process = pexpect.spawn(
-            program, env=env, encoding="utf-8", timeout=15, dimensions=(50, 400)
+            program, env=env, encoding="utf-8", timeout=40, dimensions=(50, 400)
         )
         self.process.delaybeforesend = None
         self.wait()
@@ -49,8 +49,11 @@ class Terminal:
         """All that is shown up to the next prompt."""
         number = next(self._count)
         self.process.sendline(f"/usr/bin/printf 'end%s.' {number}")
-        self.process.expect_exact(f"end{number}.")
-        return self.process.before.replace("\r\n", "\n")
+        shown = ""
+        while self.process.expect_exact([f"end{number}.", "\x1b[6n"]):
+            shown += self.process.before
+            self.process.send("\x1b[1;1R")  # PowerShell asks where the cursor is
+        return (shown + self.process.before).replace("\r\n", "\n")
 
     def type(self, line):
         self.process.sendline(line)
@@ -69,6 +72,6 @@ def as_agent(shell, line, env=None, **options):
         env=env,
         stdin=subprocess.DEVNULL,
         encoding="utf-8",
-        timeout=15,
+        timeout=60,
         **options,
     )

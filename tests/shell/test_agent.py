@@ -43,7 +43,9 @@ def test_programs_get_raw_bytes_without_a_python_start(python, shell, noisy, rea
         "(exec > 9; noisy); for i in 1 2 3; do noisy > /dev/null; done; echo noisy > own; . ./own"
     )
     with open("read", "w") as file:
-        ran = as_agent(shell, line, **({"stdout": file, "stderr": file} if reader == "file" else {}))
+        ran = as_agent(
+            shell, line, **({"stdout": file, "stderr": file} if reader == "file" else {})
+        )
     assert (ran.stdout or Path("read").read_text()) == RAW
     assert {name: Path(name).read_text() for name in [*"123456789", "inner"]} == dict.fromkeys(
         [*"123456789", "inner"], RAW
@@ -99,7 +101,11 @@ def test_a_job_in_the_background_holds_no_pipe_of_the_agents(home):
 @sh
 def test_nothing_is_compressed_twice_with_everything_on(shell):
     install(shell)
-    for line, markers in (("noisy", 1), ("lean-ctx -c 'noisy;:'", 1), ("lean-ctx raw 'noisy;:'", 0)):
+    for line, markers in (
+        ("noisy", 1),
+        ("lean-ctx -c 'noisy;:'", 1),
+        ("lean-ctx raw 'noisy;:'", 0),
+    ):
         with open("read", "w") as file:
             as_agent(shell, aliases.hook_script() + line, stdout=file, stderr=file)
         assert Path("read").read_text().count(MARK) == markers, line
@@ -139,7 +145,24 @@ def test_without_the_package_the_launcher_runs_the_bare_command(noisy):
     assert (ran.returncode, ran.stdout, ran.stderr, noisy.calls()) == (3, RAW, "", [["fail"]])
 
 
-AWKWARD = ["", "--", "-", "a,b", "*", "$HOME", "a b", "'", '"', "\\", "\n", "~", "-c", "é", "%", "#"]
+AWKWARD = [
+    "",
+    "--",
+    "-",
+    "a,b",
+    "*",
+    "$HOME",
+    "a b",
+    "'",
+    '"',
+    "\\",
+    "\n",
+    "~",
+    "-c",
+    "é",
+    "%",
+    "#",
+]
 words = st.sampled_from(AWKWARD) | st.text("ab -=:.,;'\"\\$`*?[]{}!#%~\té世", max_size=8)
 
 
@@ -171,5 +194,7 @@ def test_powershell_passes_unquoted_words_as_it_does_bare(noisy):
 def test_shellcheck_is_clean():
     install("bash")
     for file in (Path(paths.shipped("shell"), "init.sh"), shells.script_file("bash")):
-        ran = subprocess.run([need("shellcheck"), "-s", "bash", file], capture_output=True, text=True)
+        ran = subprocess.run(
+            [need("shellcheck"), "-s", "bash", file], capture_output=True, text=True
+        )
         assert ran.returncode == 0, ran.stdout

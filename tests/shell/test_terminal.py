@@ -135,6 +135,10 @@ def test_a_program_is_found_just_when_it_is_there(terminal, shell, home):
     assert MARK in session.type("absent")
 
 
+def test_plain_ls_keeps_its_columns(terminal):
+    assert "app.py  notes.txt" in terminal("bash").type("ls")
+
+
 def test_which_still_gives_a_path_in_zsh(terminal, home):
     assert f"at {home}/bin/noisy" in terminal("zsh").type('noisy; echo "at $(which noisy)"')
 
