@@ -16,7 +16,7 @@ _PROGRAMS = """
     whoami xxd yq git lean-ctx
     bazel cc clang clang++ clang-format clang-tidy cmake ctest g++ gcc just make meson ninja
     black coverage flake8 hatch isort mypy nox pdm pip pipenv poetry pre-commit py pylint pyright
-    pytest python ruff tox ty uv
+    pytest python ruff tox ty uv uvx
     biome bun bunx deno eslint jest mocha next node npm npx oxlint playwright pnpm prettier tsc tsx
     vite vitest yarn
     cargo rustc rustfmt go gofmt golangci-lint gradle gradlew java javac kotlinc mvn mvnw sbt

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from lean_ctx.command.grammar import text_of
 from lean_ctx.guard.jail import Refused
-from lean_ctx.guard.words import Word
+from lean_ctx.guard.words import LONGEST_PATH, Word
 
 _MOST_WORDS = 20_000
 # A quoted character is moved to a private plane until all expansion is done.
@@ -94,7 +94,7 @@ def _fields(marked: str, folders: Collection[Path]) -> Iterator[str]:
     for choice in _without_braces(marked):
         for field in re.split(r"[ \t\n]+", os.path.expanduser(choice)):
             found = []
-            if re.search(r"[*?[]", field):
+            if len(field) < LONGEST_PATH and re.search(r"[*?[]", field):
                 pattern = re.sub("[\U000f0000-\U000f007f]", _as_literal, field.replace("[^", "[!"))
                 found = list(matches(pattern, folders))
             yield from found or [field.translate(_UNQUOTE)]

@@ -10,6 +10,8 @@ from lean_ctx.config import Config
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.guard import claude_rules, sensitive
 
+_LONGEST = 32_767  # what Windows allows, which is the most
+
 
 class Refused(LeanCtxError):
     """A boundary was met. The message names the way forward."""
@@ -21,6 +23,13 @@ def _prefixes(folders: Iterable[Path]) -> tuple[str, ...]:
 
 def _within(path: str | Path, prefixes: tuple[str, ...]) -> bool:
     return os.path.normcase(f"{path}{os.sep}").startswith(prefixes)
+
+
+def _skills(wanted: Path) -> list[Path]:
+    folders = sensitive.skills_folders()
+    # A skill is often a link into a repository.
+    linked = [skill for it in folders if wanted.is_relative_to(it) for skill in it.glob("*")]
+    return [folder.resolve() for folder in folders + linked]
 
 
 class Jail:
@@ -35,11 +44,9 @@ class Jail:
     def read(self, path: str | Path) -> Path:
         """`path` with its symlinks resolved. Raises Refused, as `search` and `write` do."""
         given, real = self._locate(path)
-        skills = sensitive.skills_folders()  # a skill is often a link into a repository
-        linked = [
-            skill for it in skills if _within(given, _prefixes([it])) for skill in it.glob("*")
-        ]
-        folders = [*self._named, *self._searchable, *(it.resolve() for it in skills + linked)]
+        folders = [*self._searchable, *self._named]
+        if not _within(real, _prefixes(folders)):
+            folders += _skills(given)
         self._check(path, given, real, folders, "allow_paths")
         return real
 
@@ -84,8 +91,8 @@ class Jail:
         return next((it.source for it in self._rules if it.tool == tool and it.covers(subject)), "")
 
     def _locate(self, path: str | Path) -> tuple[Path, Path]:
-        if "\0" in str(path):
-            raise LeanCtxError("a path cannot hold a NUL character")
+        if "\0" in str(path) or len(str(path)) > _LONGEST:
+            raise LeanCtxError(f"a path cannot hold a NUL, or over {_LONGEST:,} characters")
         given = self.folder / os.path.expanduser(path)
         if self.roots and not os.path.lexists(given) and os.path.lexists(self.roots[0] / path):
             given = self.roots[0] / path

@@ -9,7 +9,7 @@ from pathlib import Path
 import rignore
 
 from lean_ctx.guard.jail import Jail, Refused
-from lean_ctx.guard.words import Argument, Word, scan
+from lean_ctx.guard.words import LONGEST_PATH, Argument, Word, scan
 
 
 def _names(text: str) -> frozenset[str]:
@@ -69,7 +69,7 @@ class Operands:
         parts = {text, *re.split(r"[=@:,]", text), text[2:] if text[:1] == "-" else ""}
         if "://" in text or len(parts) > 100:
             parts = {text, text.partition("file://")[2]}
-        for part in parts - {""}:
+        for part in (it for it in parts if 0 < len(it) < LONGEST_PATH):
             path = os.path.join(self.folder, os.path.expanduser(part))
             outward = os.path.isabs(part) or part[0] == "~" or os.sep in part or "/" in part
             wanted = part.strip("/") or part == text
@@ -85,14 +85,15 @@ class Operands:
         valued = texts | (_FILE_OPTIONS if name in _PATTERN_FIRST else frozenset())
         arguments = list(scan(words, valued))
         files = _files(name, arguments)
+        places, given = {it.index for it in files}, {it.option for it in arguments}
         for argument in arguments:
-            if argument.option in texts or (not argument.option and argument not in files):
+            if argument.option in texts or (not argument.option and argument.index not in places):
                 continue
             word = argument.value or words[argument.index]
             if argument.option in _OUTPUT_OPTIONS and argument.value:
                 self.file(word, write=True)
             elif certain and not argument.option:
-                self.file(word, write=_is_written(name, arguments, last=argument is files[-1]))
+                self.file(word, write=_is_written(name, given, last=argument is files[-1]))
             elif word.known:
                 self.perhaps_file(word.text)
 
@@ -147,8 +148,7 @@ def _files(name: str, arguments: Sequence[Argument]) -> list[Argument]:
     return operands[1:] if name in _PATTERN_FIRST and not given & elsewhere else operands
 
 
-def _is_written(name: str, arguments: Sequence[Argument], *, last: bool) -> bool:
-    given = {it.option for it in arguments}
+def _is_written(name: str, given: set[str], *, last: bool) -> bool:
     in_place = name in ("sed", "yq") and given & {"-i", "--in-place", "--inplace"}
     names_output = (name == "sort" and "-o" in given) or (name == "cp" and (last or "-t" in given))
     return name in _WRITES or bool(in_place) or names_output

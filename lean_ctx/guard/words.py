@@ -19,6 +19,7 @@ class Word:
         return self.text
 
 
+LONGEST_PATH = 4096
 FED = Word("the piped names", known=False, fed=True)
 
 

@@ -49,11 +49,9 @@ def _folders(answer: object) -> list[Path]:
 
 def _state(context: Context) -> dict[str, Any]:
     return {
-        "version": __version__,
         "profile": context.toolbox.profile,
         "data": paths.data_dir(),
         "config": paths.config_file(),
-        "roots": list(map(str, context.jail.roots)),
     }
 
 

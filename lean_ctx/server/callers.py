@@ -63,7 +63,6 @@ class Callers:
             agent=str(told.get("agent") or agent),
             conversation=conversation,
             reader=conversations.mcp_reader(meta) or str(meta.get("threadId") or ""),
-            remote=self.remote,
             scope=str(told.get("scope") or ""),
         )
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Context:
     """Worked out by the server. No tool argument can change it."""
 
-    root: Path  # the project
+    root: Path  # the project; over HTTP, it may not be on this machine
     config: Config  # as it is now
     jail: Jail
     toolbox: Toolbox
@@ -25,7 +25,6 @@ class Context:
     # Whose context window gets the answer: new for each subagent, and after each compaction.
     # Empty where the host does not tell its readers apart.
     reader: str = ""
-    remote: bool = False  # the call came over HTTP, so `root` may not be on this machine
     scope: str = ""  # a remote client's LEAN_CTX_SCOPE
     cancelled: Event = field(default_factory=Event)
 
