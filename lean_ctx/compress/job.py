@@ -15,6 +15,7 @@ type Step = dict[str, Any]
 # Marks where a note may name `lean-ctx show ID`. Output that holds a NUL is never compressed.
 SHOW = "\0"
 _NOTE_TOKENS = 16
+_SURELY_OVER = 12  # characters a token
 
 
 class Final(str):
@@ -29,6 +30,10 @@ def note(amount: int, what: str = "lines") -> Final:
 
 def cost(lines: list[str]) -> int:
     return count("\n".join(lines))
+
+
+def exceeds(text: str, budget: int) -> bool:
+    return len(text) > budget and (len(text) > budget * _SURELY_OVER or count(text) > budget)
 
 
 def cheapest(*layouts: list[str]) -> list[str]:

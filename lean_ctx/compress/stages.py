@@ -2,18 +2,12 @@
 
 from lean_ctx.compress.clean import clean, strip_escapes
 from lean_ctx.compress.generic.repeats import fold_repeats, fold_runs, tidy_blanks
-from lean_ctx.compress.job import Job
+from lean_ctx.compress.job import Job, exceeds
 from lean_ctx.compress.library.pattern import Pattern
 from lean_ctx.compress.plan import Plan, Source
 from lean_ctx.compress.steps.apply import apply
-from lean_ctx.tokens import count
 
 _TRACE_CLUES = ("  at ", "\tat ", '  File "', "goroutine ", ".rb:")
-_SURELY_OVER = 12  # characters a token
-
-
-def _over(text: str, budget: int) -> bool:
-    return len(text) > budget and (len(text) > budget * _SURELY_OVER or count(text) > budget)
 
 
 class Piece:
@@ -40,7 +34,7 @@ class Piece:
             return
         is_open = any(source.is_open for source in sources)
         if any(source.part.callers_own and not source.part.echoed_line() for source in sources):
-            if not _over(self.text, job.budget):
+            if not exceeds(self.text, job.budget):
                 return
         elif is_open and self._reduce_ci_log():
             return
@@ -99,8 +93,8 @@ class Piece:
     def fit(self, budget: int) -> None:
         if self.lines is None or self.job.lossless:
             return
-        is_over = _over(self.result(), budget)
-        if not is_over and not (self.is_log and _over(self.result(), budget // 4)):
+        is_over = exceeds(self.result(), budget)
+        if not is_over and not (self.is_log and exceeds(self.result(), budget // 4)):
             return
         from lean_ctx.compress.budget import cut_log, cut_report
 

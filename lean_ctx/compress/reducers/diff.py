@@ -80,6 +80,12 @@ def _shown(file: File, body: list[str], kept: int) -> list[str]:
     return [*_title(file, *(more or [_totals(file)])), *body[:kept], note(len(body) - kept)]
 
 
+def _summed_up(file: File) -> list[str]:
+    from lean_ctx.compress.reducers.lock_files import summary
+
+    return [*_title(file, _totals(file)), *summary(file), note(file.changed(), "generated lines")]
+
+
 def _named(files: list[File]) -> list[str]:
     kinds: dict[str, list[File]] = {}
     for file in files:
@@ -107,8 +113,7 @@ def _laid_out(items: list[File | str], bodies: Bodies, kept: dict[File, int]) ->
             elif item in bodies:
                 result += map(Final, _shown(item, bodies[item], kept[item]))
             elif item.hunks:
-                summary = note(item.changed(), "generated lines")
-                result += map(Final, [*_title(item, _totals(item)), summary])
+                result += map(Final, _summed_up(item))
             else:
                 result += map(Final, _title(item))
     return result

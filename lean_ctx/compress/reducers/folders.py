@@ -36,13 +36,14 @@ def under_folders(rows: list[Row]) -> list[str]:
 
 
 def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
-    """`row` has the groups `figures` and `path`."""
+    """`row` has the group `path`, with `figures` before it or `rest` after it."""
     is_row = job.matcher(step["row"])
     result: list[str] = []
     rows: list[Row] = []
     for line in [*lines, Final()]:
         if match := is_row(line):
-            rows.append((" ".join(match["figures"].split()), match["path"], ""))
+            groups = {"figures": "", "rest": ""} | match.groupdict()
+            rows.append((" ".join(groups["figures"].split()), groups["path"], groups["rest"]))
         else:
             result += [*map(Final, under_folders(rows)), line]
             rows = []

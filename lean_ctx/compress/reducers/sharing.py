@@ -1,6 +1,6 @@
 """Shares the budget among the files of a diff or a search, so that none goes unnamed."""
 
-from lean_ctx.compress.job import Job, note
+from lean_ctx.compress.job import Job, exceeds, note
 from lean_ctx.compress.steps.paths import factor
 from lean_ctx.tokens import count
 
@@ -9,14 +9,10 @@ type Titled = tuple[str, list[str]]  # a file's heading, and its lines
 _NAME_TOKENS = 5  # for a file that is only named
 _NOTE_TOKENS = 10
 _LEAST_SHARE = 100  # tokens; a smaller piece of a file tells nothing
-_SURELY_OVER = 12  # characters a token
 
 
 def is_over(lines: list[str], job: Job) -> bool:
-    size = sum(map(len, lines))
-    if job.lossless or size < job.budget:
-        return False
-    return size > job.budget * _SURELY_OVER or count("\n".join(lines)) > job.budget
+    return not job.lossless and exceeds("\n".join(lines), job.budget)
 
 
 def _taken(file: Titled, start: int, allowance: int) -> tuple[int, int]:
@@ -27,7 +23,7 @@ def _taken(file: Titled, start: int, allowance: int) -> tuple[int, int]:
     spent = 0 if start else count(f"{title}:\n") - _NAME_TOKENS
     for end in range(start, len(lines)):
         line = lines[end]
-        price = count(line + "\n") if len(line) < allowance * _SURELY_OVER else allowance + 1
+        price = allowance + 1 if exceeds(line, allowance) else count(line + "\n")
         if spent + price > allowance:
             return end, spent + _NOTE_TOKENS if end else 0
         spent += price

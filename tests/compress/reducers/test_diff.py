@@ -124,3 +124,23 @@ def test_a_long_history_keeps_every_subject_before_any_body():
     assert all(f"Subject {number}." in result for number in range(100))
     assert "bodies omitted: lean-ctx show" in result
     assert shown("git log", raw, lossless=True).count("Reason 19") == 100
+
+
+@pytest.mark.parametrize(
+    ("name", "entry"),
+    [
+        ("Cargo.lock", '[[package]]\nname = "{0}"\nversion = "{1}"\n\n'),
+        ("package-lock.json", '    "node_modules/{0}": {{\n      "version": "{1}",\n    }},\n'),
+        ("yarn.lock", '{0}@^1.0.0:\n  version "{1}"\n\n'),
+        ("pnpm-lock.yaml", "  {0}@{1}:\n    resolution: {{}}\n\n"),
+        ("Gemfile.lock", "    {0} ({1})\n      base (>= 2)\n"),
+        ("composer.lock", '            "name": "{0}",\n            "version": "{1}",\n'),
+        ("go.sum", "{0} v{1} h1:AAAA=\n{0} v{1}/go.mod h1:BBBB=\n"),
+    ],
+)
+def test_a_lock_file_comes_down_to_the_versions_that_changed(repo, name, entry):
+    commit({name: [entry.format(f"lib{number}", "1.0.0") for number in range(41)]})
+    commit({name: [entry.format(f"lib{number}", f"1.{number % 2}.0") for number in range(40)]})
+    result = shown("git diff", git("diff", "HEAD~")).replace(" v1", " 1")
+    changes = [f"lib{number} 1.0.0 -> 1.1.0" for number in range(1, 40, 2)]
+    assert f"versions: {', '.join(changes)}, lib40 1.0.0 removed\n" in result
