@@ -85,6 +85,12 @@ def _no_outline(source: Source) -> str:
     return "no outline for this type of file"
 
 
+def _one_symbol(source: Source, name: str) -> str:
+    if not (found := outline.outline_of(source)):
+        raise LeanCtxError(f"{source.path}: {_no_outline(source)}; use search, then lines")
+    return excerpts.one_symbol(source, found, name)
+
+
 def _for_task(source: Source, task: str) -> str:
     kept, bears = lines_for_task(source, outline.outline_of(source), task)
     note = "" if bears else "[nothing here names the task's words]\n"
@@ -105,6 +111,14 @@ def _view(source: Source, mode: str, budget: int) -> tuple[str, str]:
     reason = "no definitions" if found else _no_outline(source)
     start = _within(source.text, source.tokens, min(max(source.tokens // 12, 100), 500), 1)
     return f"[{reason}; its start:]\n{start}", "lines"
+
+
+def _kept_view(source: Source, mode: str, budget: int) -> tuple[str, str, int]:
+    """With its tokens."""
+    if (mode, budget) not in source.views:
+        text, used = _view(source, mode, budget)
+        source.views[mode, budget] = text, used, count(text)
+    return source.views[mode, budget]
 
 
 def check(mode: str, task: str, lines: str = "", symbol: str = "") -> None:
@@ -136,19 +150,16 @@ def read(
         tokens = count(text)
         return Result(source.note + _within(text, tokens, budget, first), tokens, "lines")
     if symbol:
-        if not (found := outline.outline_of(source)):
-            raise LeanCtxError(f"{path}: {_no_outline(source)}; use search, then lines")
-        text, mode = excerpts.one_symbol(source, found, symbol), "symbol"
+        text, mode = _one_symbol(source, symbol), "symbol"
+        tokens = count(text)
     elif mode == "diff":
         return _diff(source, reader, budget)
     elif mode == "full":
         return _full(source, reader, budget, fresh=fresh)
     elif mode == "task":
-        text = _for_task(source, task)
+        tokens = count(text := _for_task(source, task))
     else:
-        if (mode, budget) not in source.views:
-            source.views[mode, budget] = _view(source, mode, budget)
-        text, mode = source.views[mode, budget]
-    if not text or (tokens := count(text)) >= source.tokens:
+        text, mode, tokens = _kept_view(source, mode, budget)
+    if not text or tokens >= source.tokens:
         return Result(_content(source, budget), source.tokens, "full")
     return Result(source.note + _within(text, tokens, budget), source.tokens, mode)

@@ -28,7 +28,7 @@ class Source:
         self.text = data.decode(codec(data), "backslashreplace").removeprefix(BOM)
         escaped = codec(data) == "utf-8" and self.text.count("\\x") > data.count(b"\\x")
         self.note = "[not UTF-8: other bytes are shown as \\xNN]\n" if escaped else ""
-        self.views: dict[tuple[str, int], tuple[str, str]] = {}  # by mode and budget
+        self.views: dict[tuple[str, int], tuple[str, str, int]] = {}  # by mode and budget
 
     @cached_property
     def lines(self) -> list[str]:
