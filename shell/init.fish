@@ -45,8 +45,8 @@ function lean_ctx_wrap_line --argument-names line
     end
     test -x $lean_ctx_python; or return 0
     set -l quoted '(?s)\\\\.|\'(\\\\.|[^\'\\\\])*+\'|"(\\\\.|[^"\\\\$]|\$(?!\())*+"'
-    set -l plain (string replace -r -a "$quoted"'|&&|\|\||2>&1|2>/dev/null' ' ' -- $line)
-    string match -q -r '[|&>(]|(^|[\s;])(type|source|\.|eval|functions?|alias)\s' -- $plain
+    set -l plain (string replace -r -a "$quoted"'|&&|\|\||2>&1|2>/dev/null' ';' -- $line)
+    string match -q -r '[|&>(]|(^|;)\s*((and|or|not|if|while)\s+)*(type|source|\.|eval|functions?|alias)(\s|$)' -- $plain
     and return 0
     set -l words (string match -r -a '[^\s;]+' -- $plain)
     for word in $words

@@ -7,12 +7,22 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lean_ctx.errors import LeanCtxError
+from lean_ctx.store import cache
 
 if TYPE_CHECKING:
     from lean_ctx.install.parts import Change
     from lean_ctx.install.plan import Edit
 
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Print a diff, and write nothing.")]
+
+def _spare_the_cache(dry_run: bool) -> bool:
+    cache.read_only = dry_run
+    return dry_run
+
+
+DryRun = Annotated[
+    bool,
+    typer.Option("--dry-run", help="Print a diff, and write nothing.", callback=_spare_the_cache),
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 _MOST_NAMED = 8
 

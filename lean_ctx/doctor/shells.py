@@ -33,7 +33,8 @@ def checks() -> Iterator[Check]:
         yield Check("shell scripts", "warning", detail, "Run `lean-ctx init --refresh`.", fix)
     starts = [(shell, program) for shell in wanted for program in shells.executables(shell)]
     with ThreadPoolExecutor() as pool:
-        yield from pool.map(lambda start: _check(*start, start[0] in installed), starts)
+        running = [pool.submit(_check, shell, at, shell in installed) for shell, at in starts]
+        yield from (check.result() for check in running)
 
 
 def _install(names: list[str]) -> None:

@@ -42,8 +42,10 @@ class Edit:
 
     def diff(self) -> str:
         old, new = (textfile.text_of(data).splitlines() for data in (self.before, self.after))
-        names = (os.devnull if data is None else self.path for data in (self.before, self.after))
-        return "\n".join(difflib.unified_diff(old, new, *map(str, names), lineterm=""))
+        was, now = (
+            os.devnull if it is None else str(self.path) for it in (self.before, self.after)
+        )
+        return "\n".join(difflib.unified_diff(old, new, was, now, lineterm=""))
 
     def give_up(self, error: LeanCtxError | OSError) -> None:
         cause = error.strerror if isinstance(error, OSError) else error

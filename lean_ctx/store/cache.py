@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+read_only = False  # for --dry-run
+
 
 def stamps(files: Iterable[str]) -> list[tuple[str, int, int, int]]:
     found = []
@@ -31,6 +33,8 @@ def cached[T](name: str, key: object, build: Callable[[], T]) -> T:
     except OSError, EOFError, ValueError, TypeError:
         pass
     value = build()
+    if read_only:
+        return value
     try:
         private.write(path, marshal.dumps((__version__, key, value)))  # type: ignore[arg-type]
     except OSError:
