@@ -1,0 +1,18 @@
+"""`node --test` names each failure as it happens, and tells it again under "failing tests"."""
+
+from lean_ctx.compress.job import Job, Step
+
+
+def drop_first_telling(lines: list[str], step: Step, job: Job) -> list[str]:
+    """Node.js 20 puts the whole error under the first name too. What tests print stays."""
+    is_failure = job.matcher(r"^ *✖ .* \([\d.]+ms\)$")
+    last = max(index for index, line in enumerate(lines) if line.endswith("✖ failing tests:"))
+    told_again = {line.strip() for line in lines[last:]}
+    result, in_failure = [], False
+    for line, previous in zip(lines[:last], ["", *lines], strict=False):
+        if is_failure(line) and not previous.startswith("test at "):
+            in_failure = True
+        elif not (in_failure and line[:1] in " " and line.strip() in told_again):
+            in_failure = False
+            result.append(line)
+    return result + lines[last:]
