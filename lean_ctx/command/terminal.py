@@ -11,6 +11,8 @@ _ALWAYS = {
     *("glab auth login", "npm login", "npm init", "npm create", "docker login", "docker attach"),
     *("kubectl edit", "kubectl attach", "cargo watch", "nodemon", "watchexec", "ptw"),
     *("vitest watch", "terraform console", "tofu console", "rails console", "poetry shell"),
+    *("aws configure", "aws sso login", "aws ssm start-session", "aws ecs execute-command"),
+    *("az login", "az ssh", "gcloud init", "gcloud auth login", "gcloud compute ssh"),
 }
 _WITH_FLAG = {
     **dict.fromkeys(("git add", "git clean"), ("-p", "--patch", "-i", "--interactive", "-e")),
