@@ -23,13 +23,13 @@ def _telling(clue: Clue, size: int) -> float:
     """How far sharing this term shows a shared subject, from 0 to 1."""
     size = max(size, _SMALL_STORE)
     rarity = math.log(1 + size / max(len(clue.keys), _RARE)) / math.log(1 + size / _RARE)
-    return clue.weight**2 * rarity
+    return clue.weight**3 * rarity  # cubed: a few generic words do not make a subject
 
 
 def _needed(weights: dict[str, float]) -> float:
     """One telling word is enough in a short prompt. A long one shares some by chance."""
     words = sum(
-        weight**2 * (0.5 if terms.is_unspaced(term[0]) else 1) for term, weight in weights.items()
+        weight**3 * (0.5 if terms.is_unspaced(term[0]) else 1) for term, weight in weights.items()
     )
     return max(0.6, 0.45 * math.log2(max(words, 1)) - 0.1)
 

@@ -17,7 +17,7 @@ _LABEL = re.compile(r"([^\n.!?]{1,80}?)(?::\s|：)")
 _NAMED = re.compile(r"(?<=[a-z\d] )[A-Z][a-z]+\b")
 _SYMBOLS = str.maketrans({"+": "p", "#": "sharp", "_": None})
 
-GENERIC_WEIGHT = 0.4
+GENERIC_WEIGHT = 0.55
 _PART_WEIGHT = 0.35
 
 

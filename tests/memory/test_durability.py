@@ -80,7 +80,7 @@ def test_a_sandbox_can_read_and_is_told_why_it_cannot_write(repo, monkeypatch):
     with store.opened(".") as memory:
         assert found(memory, "redis") == ["The cache is Redis"]
     assert ask("memory", "resume")["task"] == "Tune it"
-    with pytest.raises(LeanCtxError, match="read-only here.*MCP"):
+    with pytest.raises(LeanCtxError, match=r"read-only here.*MCP"):
         run("memory", "add", "two")
 
 
