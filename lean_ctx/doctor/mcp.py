@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import anyio
 from mcp import Client, StdioServerParameters, stdio_client
@@ -62,7 +62,8 @@ def _handshake(launch: Launch) -> ListToolsResult:
         async def ask() -> ListToolsResult:
             info = Implementation(name=DOCTOR, version="1")
             with anyio.fail_after(_WAIT_SECONDS):
-                async with Client(stdio_client(server, complaints), client_info=info) as client:
+                transport = stdio_client(server, cast(TextIO, complaints))
+                async with Client(transport, client_info=info) as client:
                     return await client.list_tools()
 
         try:
@@ -93,7 +94,7 @@ def _remote(name: str, url: str) -> Iterator[Check]:
     try:
         served = remote.served_tools(url)
     except LeanCtxError as error:
-        yield Check(f"{name} remote", "fault", str(error), "Start `lean-ctx serve` there.")
+        yield Check(f"{name} remote", "fault", str(error), "Check `lean-ctx serve` there.")
         return
     yield Check(f"{name} remote", "ok", f"connected to {url}")
     wanted = [tool for tool in profiles.MEMORY if tool not in profiles.disabled(config.load())]

@@ -95,6 +95,8 @@ def serve(
             f"on {address.host} the token and the memory would cross the network unencrypted. "
             "Give --cert and --key, or consent with --allow-plain-http."
         )
+    if address.key and not address.certificate:
+        raise LeanCtxError("--key needs --cert")
     toolbox, token = _toolbox(added), access.own_token()
     with _listen(address) as listener:
         port = listener.getsockname()[1]

@@ -18,7 +18,8 @@ def stage():
 def test_codex_reads_without_approval(stage):
     stage.attach("codex")
     read = codex_tool("ctx_read", "mcp__lean_ctx", path="steps.py")
-    run = stage.codex([read, read])
+    # On a busy machine Codex begins its turn before a server that it can do without is up.
+    run = stage.codex([read, read], "-cmcp_servers.lean-ctx.required=true")
     assert "step_19" in run.outputs[0], run.stderr
     assert "unchanged" in run.outputs[1]
 
