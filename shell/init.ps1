@@ -40,8 +40,13 @@ $global:LeanCtx.Lookup = {
     if ($command.CommandType -eq 'Alias') { $command = $command.ResolvedCommand }
     if (-not $command -or $command.CommandType -notin 'Application', 'ExternalScript') { return }
     $program = $command.Name -replace '\.(exe|cmd|bat|ps1)$'
-    if ($program -notin $global:LeanCtx.Programs -or $Name -match '[\\/]') { return }
-    if (-not $global:LeanCtx.Top -and [Console]::IsOutputRedirected) { return }
+    if (-not $global:LeanCtx.Programs.Contains(" $program ".ToLower())) { return }
+    if ($Name -match '[\\/]') { return }
+    if (-not $global:LeanCtx.Top) {
+        $options = [Environment]::GetCommandLineArgs()
+        $runsOneLine = ($options -match '^--?(c|e|ec|com.*|enc.*)$') -and -not ($options -match '^--?noe')
+        if ($runsOneLine -or [Console]::IsOutputRedirected) { return }
+    }
     $stack = @(Get-PSCallStack)
     if ($stack.Count -ne 3 -or $stack[2].ScriptName) { return }
     $position = $stack[2].Position
@@ -64,36 +69,31 @@ $global:LeanCtx.Lookup = {
     $Found.Command = $launcher
 }
 
-& {
-    if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') { return }
-    $signs = @(foreach ($name in $global:LeanCtx.Signs) {
-            $value = [Environment]::GetEnvironmentVariable($name)
-            if ($value) { "$name=$value" }
-        })
-    $agent = $signs -or $env:LEAN_CTX_AGENT -in '1', 'true'
-    if ($agent -and -not $env:LEAN_CTX_NESTED) {
+if ($global:LeanCtx.Signs -or $env:LEAN_CTX_AGENT -in '1', 'true') {
+    $global:LeanCtx.AgentsOnly = $false
+    if (-not $env:LEAN_CTX_NESTED) {
         # A host sets its variable for its commands only: a parent that has it is one of them.
-        $parent = if ($signs -and [IO.Path]::DirectorySeparatorChar -eq '/') {
-            "$(ps eww -p ([Diagnostics.Process]::GetCurrentProcess().Parent.Id) 2>$null)"
+        $env:LEAN_CTX_NESTED = "pwsh $PID"
+        if ($global:LeanCtx.Signs -and $env:OS -ne 'Windows_NT' -and (Test-Path /bin/ps) -and
+            "$(/bin/ps eww -p (Get-Process -Id $PID).Parent.Id)".Contains($global:LeanCtx.Signs[0])) {
+            $env:LEAN_CTX_NESTED = '1'
         }
-        $global:LeanCtx.Top = -not ($parent -and $parent.Contains(" $($signs[0])"))
     }
-    if ($agent) { $env:LEAN_CTX_NESTED = '1' }
-    $options = [Environment]::GetCommandLineArgs()
-    $person = ($options -match '^--?noe') -or -not ($options -match '^--?(c|e|ec|co?m.*|enc.*)$')
-    if (-not ($global:LeanCtx.Top -or ($person -and ($agent -or -not $global:LeanCtx.AgentsOnly)))) {
-        return
-    }
-    if ($global:LeanCtx.Hooked) { return }
-    $global:LeanCtx.Hooked = $true
-    $hook = [EventHandler[Management.Automation.CommandLookupEventArgs]] {
-        # The prompt and cmdlets are looked up too, and no fault here may stop a command.
-        if ($args[1].CommandOrigin -eq 'Runspace') {
+    $global:LeanCtx.Top = $env:LEAN_CTX_NESTED -eq "pwsh $PID"
+}
+
+if (-not $global:LeanCtx.AgentsOnly) {
+    $global:LeanCtx.Others = $ExecutionContext.InvokeCommand.PostCommandLookupAction
+    $ExecutionContext.InvokeCommand.PostCommandLookupAction = {
+        # Every cmdlet is looked up too, and no fault here may stop a command.
+        if ($args[1].CommandOrigin -eq 'Runspace' -and $args[1].Command.CommandType -ne 'Function') {
             try { $null = & $global:LeanCtx.Lookup $args[0] $args[1] } catch { $Error.RemoveAt(0) }
         }
     }
-    $commands = $ExecutionContext.InvokeCommand
-    $commands.PostCommandLookupAction = [Delegate]::Combine($commands.PostCommandLookupAction, $hook)
+    if ($global:LeanCtx.Others) {
+        $ExecutionContext.InvokeCommand.PostCommandLookupAction = [Delegate]::Combine(
+            $global:LeanCtx.Others, $ExecutionContext.InvokeCommand.PostCommandLookupAction)
+    }
 }
 
 Register-ArgumentCompleter -Native -CommandName lean-ctx -ScriptBlock {

@@ -12,7 +12,7 @@ from lean_ctx.install.parts import Change
 from lean_ctx.store import private, runs
 
 _DATA = (
-    *("calls.tsv*", "lean-ctx.log*", "memory.db*", "models/*--*"),
+    *("calls.tsv*", "lean-ctx.log*", "memory.db*"),
     *("conversations-1", "fired", "trusted", "told", "tokens", "models/*--*", runs.FOLDER),
 )
 _CACHE = ("*.marshal", "*.marshal.*.tmp")
@@ -30,6 +30,7 @@ def stored_data() -> list[Path]:
     """The user's config.toml and patterns are not among these: we did not make them."""
     places = ((paths.data_dir(), _DATA), (paths.cache_dir(), _CACHE))
     found = {path for folder, names in places for name in names for path in Path(folder).glob(name)}
+    found -= {path for path in found if path.name.startswith("models--")}  # a Hugging Face cache
     return sorted(found) + [Path(spool) for spool in private.readable_dirs()[1:]]
 
 
@@ -40,7 +41,7 @@ def finish(*, purge: bool) -> None:
             shutil.rmtree(path)
         else:
             path.unlink()
-    inner = sorted({os.path.join(paths.data_dir(), os.path.dirname(name)) for name in _DATA})
-    for folder in (*reversed(inner), paths.cache_dir(), paths.data_dir(), paths.config_dir()):
+    models = os.path.join(paths.data_dir(), "models")
+    for folder in (models, paths.cache_dir(), paths.data_dir(), paths.config_dir()):
         with suppress(OSError):
             os.rmdir(folder)

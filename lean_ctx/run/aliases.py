@@ -95,24 +95,17 @@ def _powershell_settings() -> str:
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     places = [os.path.join(sysconfig.get_path("scripts", scheme), name) for scheme in schemes]
     launcher = next(filter(os.path.exists, places), places[0])
-    lists = {
-        "Needs": [launcher, *_needs()],
-        "Signs": [host.sign for host in HOSTS.values()],
-        "Programs": programs(),
-    }
-    lines = [
-        "$global:LeanCtx.Launcher = " + quote("powershell", launcher),
-        f"$global:LeanCtx.AgentsOnly = ${str(config.load().agents_only).lower()}",
-        *(
-            f"$global:LeanCtx.{key} = @({','.join(quote('powershell', word) for word in words)})"
-            for key, words in lists.items()
-        ),
-    ]
-    start = (
-        "if (-not $ExecutionContext.SessionState.PSVariable.Get('LeanCtx')) {\n"
-        "    $global:LeanCtx = @{ Off = $false; Top = $false; Hooked = $false; Call = '' }\n}"
+    signs = "; ".join(f'if ($env:{h.sign}) {{ "{h.sign}=$env:{h.sign}" }}' for h in HOSTS.values())
+    return (
+        "$global:LeanCtx = @{\n"
+        "    Off = $false; Top = $false; Call = ''\n"
+        f"    AgentsOnly = ${str(config.load().agents_only).lower()}\n"
+        f"    Launcher = {quote('powershell', launcher)}\n"
+        f"    Needs = {', '.join(quote('powershell', path) for path in [launcher, *_needs()])}\n"
+        f"    Signs = @({signs})\n"
+        f"    Programs = ' {' '.join(programs()).lower()} '\n"
+        "}\n"
     )
-    return "\n".join([start, *lines, ""])
 
 
 def _template(name: str) -> str:

@@ -86,6 +86,8 @@ def test_only_purge_deletes_data_and_only_ours(home, repo):
     config = write_config("budget = 4000\n")
     lean_ctx("init", "bash", "--global")
     lean_ctx("--budget", "50", "-c", "git log; ls -l /usr/bin")
+    for command in (["memory", "add", "The port is 8080"], ["gain"], ["read", "app.py"]):
+        lean_ctx(*command)
     others = Path(paths.data_dir(), "stats.json")
     others.write_text("{}")
     lean_ctx("uninstall", "--yes")

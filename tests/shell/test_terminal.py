@@ -1,5 +1,6 @@
 """A person types at a pseudo-terminal. One shell serves many lines, since each is slow to start."""
 
+import re
 import time
 from pathlib import Path
 
@@ -90,7 +91,7 @@ def test_ctrl_c_and_ctrl_z(terminal, shell, noisy, home):
     assert "status 130" in session.type(f'echo "status {STATUS[shell]}"')
     start_slow(session, home, 1)
     session.process.sendcontrol("z")
-    assert "slow 1" in session.type("jobs") or shell == "bash"
+    assert re.search("(?i)stopped|suspended", session.type("jobs"))
     assert "status 0" in session.type(f'fg; echo "status {STATUS[shell]}"')
     assert len(noisy.calls()) == 2
 
