@@ -121,16 +121,21 @@ def _progress(lines: list[str], job: Job, *, finished: bool, told: bool) -> list
 
 
 def _warnings(lines: list[str]) -> list[str]:
-    """Each warning with its place. The tests that met it, and its line of source, go."""
+    """Each warning with its place. The test that met it is named if it was the only one."""
     found: list[findings.Finding] = []
-    rest = []
+    rest: list[str] = []
+    tests: list[str] = []
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if match := re.match(_WARNING, line):
-            found.append((match[1], match[2], match[3]))
+            test = tests[0].partition("::")[2] if len(tests) == 1 else ""
+            found.append((match[1], f"{match[2]}({test})" if test else match[2], match[3]))
+            tests = []
         elif line.startswith("  ") and found:
             if following or not line.startswith("    "):
                 found[-1] = (*found[-1][:2], f"{found[-1][2]}\n{line.strip()}")
-        elif not re.match(r"$|-- Docs: |\S+(?:::|:\d+$|: \d+ warnings?$)", line):
+        elif re.match(r"\S+(?:::|:\d+$|: \d+ warnings?$)", line):
+            tests.append(line)
+        elif line and not line.startswith("-- Docs: "):
             rest.append(line)
     return [*(findings.lay_out(found) if found else []), *rest]
 
