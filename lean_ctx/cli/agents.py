@@ -81,7 +81,9 @@ def advise(attached: Sequence[Agent]) -> None:
     from lean_ctx.install.agents import layers
 
     for agent in attached:
-        for warning in layers.rivals(layers.layers(agent, agents.project_root())):
+        found = layers.layers(agent, agents.project_root())
+        ignored = [f"{at.path}: {at.problem}" for at in found if "plain JSON" in at.problem]
+        for warning in ignored + layers.rivals(found):
             print(f"lean-ctx: {warning}", file=sys.stderr)
         print(agent.next_step or f"Start a new {agent.title} conversation to use it.")
 

@@ -1,6 +1,5 @@
 """Each link between an agent and lean-ctx: `doctor integrations` and `doctor NAME`."""
 
-import json
 import os
 import shlex
 from collections.abc import Iterator
@@ -40,8 +39,9 @@ def agent_checks(agent: Agent, *, ask_host: bool = True) -> Iterator[Check]:
 def _links(agent: Agent, ask_host: bool) -> Iterator[Check]:
     found = layers.layers(agent, agents.project_root())
     yield _host(agent)
-    yield from (faults := list(_config_faults(agent, found)))
-    if faults:
+    if broken := [layer for layer in found if layer.problem]:
+        for layer in broken:
+            yield Check("config", "fault", f"{layer.path}: {layer.problem}", "Correct that file.")
         return
     yield Check("config", "ok", f"{len(found)} files parse; its folder is {agent.home()}")
     if agent.hooks:
@@ -64,18 +64,6 @@ def _host(agent: Agent) -> Check:
         return Check("host", "ok", f"its folder is {agent.home()}")
     detail = f"`{agent.program}` is not on PATH" if agent.program else f"no {agent.home()}"
     return Check("host", "warning", detail, f"Install {agent.title}, unless an app of it has.")
-
-
-def _config_faults(agent: Agent, found: list[layers.Layer]) -> Iterator[Check]:
-    for layer in found:
-        if layer.problem:
-            yield Check("config", "fault", f"{layer.path}: {layer.problem}", "Correct that file.")
-        elif agent.name == "codex" and layer.path.suffix == ".json":
-            try:
-                json.loads(layer.path.read_bytes().decode())
-            except ValueError as error:
-                remedy = "Codex reads plain JSON only: remove any comment, last comma or BOM."
-                yield Check("config", "fault", f"{layer.path}: {error}", remedy)
 
 
 def _aliases() -> Check:

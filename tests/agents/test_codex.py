@@ -46,16 +46,17 @@ def test_the_model_reads_compressed_output_from_inside_the_sandbox(stage):
 
 
 def test_with_nowhere_to_write_nothing_is_left_out(stage):
+    stage.write("home/.config/lean-ctx/config.toml", "budget = 300\n")
     stage.attach("codex")
     stage.write(
         "project/test_loud.py",
-        "def test_loud():\n    assert 0, '\\n'.join(map(hex, range(9**3, 9**4, 3)))\n",
+        "def test_loud():\n    assert 0, '\\n'.join(map(hex, range(9**3, 9**4, 9)))\n",
     )
     status, tests = run(
         stage, ["git status", f"{PYTEST} -s test_loud.py"], "--sandbox", "read-only"
     )
     assert MARKER.search(status)
-    assert "omitted" not in tests and "lean-ctx show" not in tests and hex(9**3 + 3000) in tests
+    assert "omitted" not in tests and "lean-ctx show" not in tests and hex(9**3 + 2700) in tests
 
 
 def test_output_for_programs_is_as_without_us(stage):
@@ -139,16 +140,19 @@ def test_a_pinned_program_and_a_function_of_the_users_are_left_alone(stage):
 
 def test_a_command_that_the_user_is_asked_about_is_shown_as_the_model_wrote_it(stage):
     stage.attach("codex")
-    stage.write("home/.codex/rules/default.rules", 'prefix_rule(pattern=["git"], decision="allow")')
     asking = {"sandbox_permissions": "require_escalated", "justification": "To look"}
-    done = stage.codex([codex_shell("git status", **asking), codex_shell("git status")], *WRITABLE)
-    assert "git restore" in done.outputs[0] and MARKER.search(done.outputs[1])
+    done = stage.codex([codex_shell("git status", **asking), codex_shell(PYTEST)], *WRITABLE)
+    assert decision(done.outputs[0]) == "ask"
+    assert [shim.name for shim in stage.home.glob(".local/share/lean-ctx/shims/*/*")] == ["pytest"]
 
 
 def test_nothing_is_rewritten_where_the_sandbox_could_edit_a_shim(stage):
     stage.attach("codex")
     (status,) = run(stage, ["git status"], *WRITABLE, "--add-dir", stage.home / ".local/share")
     assert "git restore" in status
+    with (stage.home / ".codex/config.toml").open("a") as config:
+        config.write('[sandbox_workspace_write]\nwritable_roots = ["~/.cache"]\n')
+    assert "can write" in doctor(stage)["codex handler", "warning"]
 
 
 def test_commands_still_run_once_lean_ctx_is_deleted(stage):

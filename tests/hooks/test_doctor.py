@@ -39,6 +39,7 @@ def test_a_fresh_installation_has_no_fault_and_a_missing_one_has(name, repo):
         ("codex", ".codex/hooks.json", '"/', '"/moved/', "hooks", "/moved/"),
         ("codex", ".codex/hooks.json", "PreToolUse", "PostToolUse", "hooks", "PreToolUse"),
         ("claude", ".claude/settings.json", "{", '{"disableAllHooks": true,', "hooks on", "true"),
+        ("claude", ".claude/settings.json", "{", "{ // mine", "config", "only plain JSON"),
         ("claude", ".claude.json", '"/', '"/moved/', "MCP entry", "/moved/"),
     ],
 )

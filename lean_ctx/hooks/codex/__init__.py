@@ -4,11 +4,8 @@ import os
 import re
 import sys
 
-from lean_ctx.compress import library
-from lean_ctx.compress.plan import Plan
 from lean_ctx.hooks import reply
 from lean_ctx.hooks.codex.line import Program, programs
-from lean_ctx.run import aliases
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,17 +17,19 @@ class Skip(Exception):
 
 
 def _compressible(line: str, *, keep_lines: bool = False) -> list[Program]:
-    found = programs(line)
+    """The cheapest tests come first: every command of the agent's waits for this."""
+    if found := programs(line):
+        from lean_ctx.compress import library
+        from lean_ctx.compress.plan import Plan
+
+        patterns = library.load()
+        found = [x for x in found if not Plan(x.text, patterns, keep_lines=keep_lines).untouched]
     if not found:
         return []
-    patterns = library.load()
+    from lean_ctx.run import aliases
+
     wrapped = aliases.programs()
-    return [
-        program
-        for program in found
-        if program.name in wrapped
-        if not Plan(program.text, patterns, keep_lines=keep_lines).untouched
-    ]
+    return [program for program in found if program.name in wrapped]
 
 
 def _check_rules(rules: str, line: str, names: list[str], shims_folder: str) -> None:
@@ -78,6 +77,9 @@ def rewritten(event: Json) -> str:
     if not shims.folder():
         raise Skip("every folder for shims has a path that needs quoting: set LEAN_CTX_HOME")
     context = session.last_record(event, "type", "turn_context")
+    # Under any other, Codex may ask about a shim where it would not about the program.
+    if (policy := context.get("approval_policy", "never")) not in ("never", "on-request"):
+        raise Skip(f"the approval policy is {policy}")
     if objection := session.sandbox_objection(event, context):
         raise Skip(objection)
     names = [program.name for program in found]

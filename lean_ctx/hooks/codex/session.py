@@ -74,7 +74,9 @@ def _access(event: Json, context: Json) -> list[tuple[str, str]] | None:
     temp = os.environ.get("TMPDIR") or "/tmp"
     profile = context.get("permission_profile")
     if not profile:  # no transcript to tell, so take the widest of the built-in sandboxes
-        return [("/", "read"), (project, "write"), ("/tmp", "write"), (temp, "write")]
+        added = re.findall(r"writable_roots\s*=\s*\[([^\]]*)", _texts(home(), end="config.toml"))
+        roots = map(os.path.expanduser, re.findall(r"""["']([/~][^"']*)""", "".join(added)))
+        return [("/", "read"), *((root, "write") for root in (project, "/tmp", temp, *roots))]
     files = profile.get("file_system", {})
     if "entries" not in files:
         return None
@@ -104,7 +106,7 @@ def sandbox_objection(event: Json, context: Json) -> str:
         if nearest not in ("read", "write"):
             return f"the sandbox cannot read {path}"
         if nearest == "write" and not void:
-            return f"the sandbox can write {path}, which a shim loads"
+            return f"started here, the sandbox can write {path}, which a shim loads"
     return ""
 
 

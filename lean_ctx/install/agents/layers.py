@@ -1,5 +1,6 @@
 """Reads the files that an agent has in force: the user's, the project's, an administrator's."""
 
+import json
 import os
 import re
 import sys
@@ -24,7 +25,6 @@ _COMPRESSOR = re.compile(
 class Layer:
     path: Path
     in_project: bool
-    text: str = ""
     settings: dict[str, Any] | None = None  # None when it does not parse
     problem: str = ""
 
@@ -39,13 +39,20 @@ class Layer:
         return ((event, handler) for event, _, _, handler in handlers(self.get("hooks")))
 
 
-def read(path: Path, *, in_project: bool = False) -> Layer:
+def _read(agent: Agent, path: Path, *, in_project: bool) -> Layer:
     try:
-        text = textfile.text_of(textfile.read(path))
-        settings = parse_toml(text, "TOML") if path.suffix == ".toml" else jsonc.load(text)
+        data = textfile.read(path) or b""
+        text = textfile.text_of(data)
+        if path.suffix == ".toml":
+            return Layer(path, in_project, parse_toml(text, "TOML"))
+        settings = jsonc.load(text)
+        if agent.hooks and text.strip():  # these two ignore a file that is not plain JSON
+            json.loads(data.decode("utf-8-sig" if agent is CLAUDE else "utf-8"))
     except (LeanCtxError, OSError) as error:
         return Layer(path, in_project, problem=str(error))
-    return Layer(path, in_project, text, settings)
+    except ValueError as error:
+        return Layer(path, in_project, problem=f"{agent.title} reads only plain JSON: {error}")
+    return Layer(path, in_project, settings)
 
 
 def _managed(agent: Agent) -> list[Path]:
@@ -68,7 +75,9 @@ def layers(agent: Agent, project: Path) -> list[Layer]:
         own.insert(1, project / ".claude/settings.json")
     paths = dict.fromkeys(user, False) | {path: True for path in own if path not in user}
     paths |= dict.fromkeys(_managed(agent) if agent.hooks else [], False)
-    return [read(path, in_project=at) for path, at in paths.items() if path and path.exists()]
+    return [
+        _read(agent, path, in_project=at) for path, at in paths.items() if path and path.exists()
+    ]
 
 
 def rivals(found: list[Layer]) -> list[str]:
