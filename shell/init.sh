@@ -60,11 +60,13 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
 
     # Whether both streams go to the one who typed.
     function lean_ctx_is_read {
+        # The end of a pipeline shows what its author has already shaped.
+        [[ $lean_ctx_fed || ! -p /dev/fd/0 ]] || return
         if [[ $lean_ctx_terminal && -t 1 ]]; then
             [[ -t 2 || /dev/fd/2 -ef /dev/null ]]
             return
         fi
-        [[ $lean_ctx_top && ($lean_ctx_kind == c || ! -c /dev/fd/1) ]] || return
+        [[ $lean_ctx_top && ($lean_ctx_agent_tty || ! -c /dev/fd/1) ]] || return
         # Where there is a /proc, pipes and $(...) are told without starting anything.
         [[ ! -e /proc/$$/fd/1 || /dev/fd/1 -ef /proc/$$/fd/1 ]] || return
         lean_ctx_streams
@@ -99,6 +101,7 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
             # Before it runs anything, lean-ctx moves descriptor 8 to the end of its file.
             # shellcheck disable=SC2094
             {
+                # `&& :` keeps `set -e` away, and unlike `||` leaves zsh its 130 after Ctrl-C.
                 "$lean_ctx_python" -EP "$lean_ctx_launcher" "$lean_ctx_claim" "$lean_ctx_via" "$@" && :
                 code=$?
                 [[ $lean_ctx_claim == - ]] || ! read -r missed <&8 || missed=1
@@ -148,12 +151,13 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
     }
 
     if [[ ${lean_ctx_pid-} != "$$" ]]; then
-        lean_ctx_pid=$$ lean_ctx_wrapped='' lean_ctx_agent_out='' lean_ctx_kind=''
+        lean_ctx_pid=$$ lean_ctx_wrapped='' lean_ctx_agent_out='' lean_ctx_agent_tty='' lean_ctx_fed=''
+        [[ ! -p /dev/fd/0 ]] || lean_ctx_fed=1
     fi
     if [[ $lean_ctx_top && -z $lean_ctx_agent_out ]]; then
         lean_ctx_streams
         lean_ctx_agent_out=$lean_ctx_out lean_ctx_agent_err=$lean_ctx_err
-        [[ ! -t 1 ]] || lean_ctx_kind=c
+        [[ ! -t 1 ]] || lean_ctx_agent_tty=1
     fi
 
     if [[ $lean_ctx_line ]]; then

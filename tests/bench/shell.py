@@ -28,7 +28,7 @@ def run(bench):
             typed = ["sh", "-c", 'echo "$0" | "$@"']
             ours, bare = ([*typed, each, name, *flags] for each in (line, ":"))
         else:
-            ours, bare = ([name, *flags, each] for each in (line, "exit"))
+            ours, bare = ([name, *flags, each] for each in (line, "# nothing"))
         bench.program(f"loading the script in {name}", ours, bare=bare, **alone)
 
     def as_agent(name, line):

@@ -62,6 +62,12 @@ def test_a_subshell_is_compressed_unless_a_program_reads_its_errors(shell):
 
 
 @sh
+def test_the_end_of_a_pipeline_is_left_as_its_author_shaped_it(shell):
+    install(shell)
+    assert as_agent(shell, "echo | noisy").stdout == RAW
+
+
+@sh
 def test_strict_mode_and_variables(shell):
     install(shell)
     ran = as_agent(shell, "set -euo pipefail; noisy; noisy fail || echo $?; noisy fail; echo on")

@@ -136,8 +136,23 @@ def test_a_program_is_found_just_when_it_is_there(terminal, shell, home):
     assert MARK in session.type("absent")
 
 
+@pytest.mark.parametrize(
+    ("shell", "options"),
+    [
+        ("bash", "set -au; shopt -s nocasematch"),
+        ("zsh", "setopt no_unset ksh_arrays sh_word_split"),
+    ],
+)
+def test_unusual_options_do_no_harm(terminal, shell, options):
+    session = terminal(shell, options)
+    shown = session.type("noisy")
+    assert MARK in shown and "lean_ctx" not in shown
+    Path("script").write_text("noisy\n")
+    assert is_raw(session.type(f"{shell} script"))
+
+
 def test_plain_ls_keeps_its_columns(terminal):
-    assert "app.py  notes.txt" in terminal("bash").type("ls")
+    assert re.search(r"app.py[ \t]+notes.txt", terminal("bash").type("ls"))
 
 
 def test_which_still_gives_a_path_in_zsh(terminal, home):
