@@ -42,3 +42,8 @@ HOSTS = {
 
 def current_host() -> Host:
     return next((host for host in HOSTS.values() if os.environ.get(host.sign)), NO_HOST)
+
+
+def is_scripted(call: str) -> bool:
+    """Whether Codex's tool call with this ID was made by a script of the model's, in code mode."""
+    return call.startswith("exec-")

@@ -43,7 +43,7 @@ def _links(agent: Agent, ask_host: bool) -> Iterator[Check]:
         for layer in broken:
             yield Check("config", "fault", f"{layer.path}: {layer.problem}", "Correct that file.")
         return
-    yield Check("config", "ok", f"{len(found)} files parse; its folder is {agent.home()}")
+    yield Check("config", "ok", f"every file in force parses; its folder is {agent.home()}")
     if agent.hooks:
         yield from agent_hooks.checks(agent, found, ask_host=ask_host)
     yield from memory.hook_checks(agent, found)

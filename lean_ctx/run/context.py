@@ -4,7 +4,7 @@ import os
 
 from lean_ctx import config, paths
 from lean_ctx.compress.engine import Limits
-from lean_ctx.hosts import Host, current_host
+from lean_ctx.hosts import Host, current_host, is_scripted
 from lean_ctx.store.calls import Call
 
 
@@ -36,7 +36,8 @@ class Context:
         asked = os.environ.get("LEAN_CTX_BUDGET", "")
         self.budget = int(asked) if asked.isdecimal() else self.config.budget
         self.lossless = False
-        self.keep_lines = False  # a script may parse the output
+        # A script may parse the output. For a shim, the hook has looked at that script.
+        self.keep_lines = way == "alias" and is_scripted(os.environ.get("CODEX_TOOL_CALL_ID", ""))
         # Codex's shims can run outside its sandbox, so they read nothing of the project's.
         self.project_patterns = (way, self.host.name) != ("hook", "codex")
         self.reader: str | None = None  # see store.conversations; None to ask the environment

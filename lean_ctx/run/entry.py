@@ -51,7 +51,7 @@ class Request:
         context = Context(self.options.get("--via", "cli"))
         context.budget = int(self.options.get("--budget", context.budget))
         context.lossless = "--lossless" in self.options
-        context.keep_lines = "--keep-lines" in self.options
+        context.keep_lines |= "--keep-lines" in self.options
         return context
 
 

@@ -68,6 +68,7 @@ def test_output_for_programs_is_as_without_us(stage):
 
 def test_in_code_mode_a_script_that_splits_a_listing_gets_its_lines(stage):
     stage.attach("codex")
+    stage.lean_ctx("init", "--global", "bash")  # whose functions must not step in
     find = 'const found = await tools.exec_command({cmd: "find src -type f"});'
     scripts = [
         f'{find} text(JSON.stringify(found.output.trim().split("\\n").sort()))',

@@ -8,6 +8,7 @@ import sys
 
 from lean_ctx import paths
 from lean_ctx.hooks import shims
+from lean_ctx.hosts import is_scripted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -122,7 +123,7 @@ _HARMLESS = {
 
 
 def is_code_mode(event: Json) -> bool:
-    return str(event.get("tool_use_id")).startswith("exec-")
+    return is_scripted(str(event.get("tool_use_id")))
 
 
 def request(event: Json) -> str:
