@@ -19,14 +19,13 @@ def _step_lines(texts: list[str], quiet: list[str], job: Job) -> list[str]:
     title, *rest = texts
     rest = [text for text in rest if text != title and not re.match(_PROGRESS, text)]
     outcome = rest.pop() if rest and re.fullmatch(r"DONE [\d.]+s|CACHED", rest[-1]) else ""
+    is_wanted = not outcome or job.lossless or job.tool.has("--progress=plain")
     lines, alarms = [], 0
     for text in rest:
         logged = re.match(r"\d+\.\d+(?: |$)(.*)", text)
         if not logged:
             lines += [] if text.startswith("DONE ") else [re.sub(r"(?: [\d.]+s)? done$", "", text)]
-        elif not outcome or job.lossless or job.tool.has("--progress=plain", "--no-cache"):
-            lines.append(logged[1])
-        elif re.search(_ALARM, logged[1]) and (alarms := alarms + 1) <= _FEW_ALARMS:
+        elif is_wanted or (re.search(_ALARM, logged[1]) and (alarms := alarms + 1) <= _FEW_ALARMS):
             lines.append(logged[1])
         else:
             quiet.append(logged[1])

@@ -13,7 +13,8 @@ from lean_ctx.compress.steps.findings import Finding
 _FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:][^:]*+)"
 _MESSAGE = (
     rf"^{_FILE}:(?P<line>\d+):(?:(?P<column>\d+):)? "
-    r"(?:(?P<kind>(?:fatal )?error|warning|note): |  (?=(?:recursively )?required |in ))(?P<text>.*)"
+    r"(?:(?P<kind>(?:fatal )?error|warning|note): |  (?=(?:recursively )?required |in ))"
+    r"(?P<text>.*)"
 )
 _SOURCE_FILE = (
     r"\.(?:[chmSCH]|cc|hh|[chit](?:pp|xx)|tcc|mm|cuh?|in[cl]|def|java|swift|zig)$|/include/"
@@ -30,6 +31,10 @@ _GUTTER = r"^ *(?:(\d+)|\+\+\+)? \|(?: |\+|$)|^\.{3,}$"
 _CARET = r"^[ \t~]*+\^[ ~^]*$"
 _TRAIL = r"requested here$|^(?:recursively )?required (?:from|by|for)|^in .*expansion of ‘"
 _HEADER_HINT = r"#include <|^include (?:the header )?\W?<"
+_POINTER = r"^in expansion | here$"
+_ADVICE = (
+    r"^here$|^in definition of macro|^expanded from macro|to silence this|to avoid fall-through"
+)
 _FEW_NOTES = 2
 
 
@@ -56,7 +61,7 @@ class _Message:
             if gutter[1] == self.line:
                 self.code = lines[index][gutter.end() :]
             index += 1
-        if index + 1 < len(lines) and is_caret(lines[index + 1]):
+        if not self.code and index + 1 < len(lines) and is_caret(lines[index + 1]):
             self.code, self.column = lines[index], lines[index + 1].index("^")
             index += 2
             is_detail = job.matcher(r"^ {2,}+(?![\d\[]|Start )\S")
@@ -159,22 +164,21 @@ def _origin(message: _Message, notes: list[_Message]) -> tuple[str, str]:
     return message.includer or (message.file, message.line)
 
 
-def _warning(file: str, line: str, text: str, notes: list[_Message]) -> Finding:
+def _warning(file: str, line: str, lines: list[str], notes: list[_Message]) -> Finding:
     """What a note points to goes with the line's number, so that like warnings stay alike."""
-    pointers = [note for note in notes if re.search(r"^in expansion | here$", note.text)]
+    pointers = [note for note in notes if re.search(_POINTER, note.text)]
     if pointers and (other := pointers[-1].place(file).removeprefix("line ")) != line:
         line += f"(see {other})"
-    hints = [_note_line(note, file) for note in notes if re.search(_HEADER_HINT, note.text)]
-    return file, line, "\n".join([text, *hints])
+    others = (note for note in notes if note not in pointers and not re.search(_ADVICE, note.text))
+    return file, line, "\n".join(dict.fromkeys(lines + [_note_line(note, file) for note in others]))
 
 
 def _finding(message: _Message, foreign: list[str]) -> Finding:
     notes = _own_notes(message, foreign)
     file, line = _origin(message, notes)
-    text = f"{message.kind}: {message.text}"
-    if message.kind == "warning" or "[-Werror" in text:
-        return _warning(file, line, text, notes)
-    lines = [text, *(f" {detail}" for detail in message.details)]
+    lines = [f"{message.kind}: {message.text}", *(f" {detail}" for detail in message.details)]
+    if message.kind == "warning" or "[-Werror" in message.text:
+        return _warning(file, line, lines, notes)
     if file == message.file and needs_source(message.code, message.column, " ".join(lines)):
         lines.insert(1, f" > {message.code.strip()}")
     lines += [_note_line(note, file) for note in notes if "each undeclared" not in note.text]

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 from lean_ctx.compress.job import Job, Step
-from lean_ctx.compress.reducers.failures import Failure, lay_out
+from lean_ctx.compress.reducers.failed_test import Failure
+from lean_ctx.compress.reducers.failures import lay_out
 from lean_ctx.compress.steps.paths import shared_folder
 
 _EVENT = r"^=== (?:RUN|PAUSE|CONT|NAME) *(\S*)$"

@@ -15,8 +15,9 @@ _BOILERPLATE = (
     r"for further information|to override `-|`#\[(?:warn|deny|forbid)\(|`-[DWF] |if this is intent"
     r"|this (?:error|warning) originates in|the following other types|`[^`]*` implements `"
     r"|in this macro invocation|the lint level is defined|for more information|consider using `--v"
-    r"|the full name for the type|not found in this scope|(?:method|function or associated item) not"
-    r" found in|use of undeclared|required by a bound introduced|required by this (?:format|bound)"
+    r"|the full name for the type|not found in this scope"
+    r"|(?:method|function or associated item) not found in"
+    r"|use of undeclared|required by a bound introduced|required by this (?:format|bound)"
     r"|arguments to this \w+ are incorrect|items from traits can only be used if the trait is impl"
 )
 

@@ -51,6 +51,11 @@ def _flattened(attribute: list[str], sign: str) -> list[str]:
     return lines
 
 
+def _is_dispensable(attribute: str, sign: str) -> bool:
+    is_name = re.match(r"(?:id|name|bucket|identifier|filename) =", attribute)
+    return bool(re.match(_RANDOM_ID, attribute)) or (sign == "-" and not is_name)
+
+
 def _resource(body: list[str], sign: str, old: list[str] | None) -> list[str]:
     """Values that are about to go, or that nobody chose, are moved to `old` if it is given."""
     lines, unknown = [], []
@@ -60,9 +65,7 @@ def _resource(body: list[str], sign: str, old: list[str] | None) -> list[str]:
             unknown.append(flat[0].removesuffix(_UNKNOWN).removeprefix("+ "))
         elif old is None:
             lines += flat
-        elif re.match(_RANDOM_ID, flat[0]) and sign:
-            old += flat
-        elif sign == "-" and not re.match(r"(?:id|name|bucket|identifier|filename) =", flat[0]):
+        elif sign and _is_dispensable(flat[0], sign):
             old += flat
         elif len(attribute) > 1 and re.match(r" {8}\S+ -> \(known after apply\)$", attribute[-1]):
             old += flat
