@@ -1,0 +1,1 @@
+"""What lean-ctx saved and cost, for people to read."""
