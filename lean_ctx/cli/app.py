@@ -26,6 +26,8 @@ MODULES = (
     "config",
     "files",
     "mcp",
+    "discover",
+    "benchmark",
 )  # fmt: skip
 
 app = typer.Typer(

@@ -12,13 +12,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
 
+    from lean_ctx.compress.plan import Plan
     from lean_ctx.hooks import Json
     from lean_ctx.run.present import Presenter
 
 PREFIX_VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
 PREFIX_FILE = "lean-ctx-prefix.sh"
 _TOO_SHORT = 80  # characters: the marker and the least gain leave nothing of such an output
-_MARKER = rb"\[lean-ctx: ~?\d+\xe2\x86\x92\d+ tok, -\d+%\]"
+MARKER = rb"\[lean-ctx: ~?\d+\xe2\x86\x92\d+ tok, -\d+%\]"
 _TYPED = r"""(?s) && eval ((?:'[^']*+'|"[^"]*+"|\\.|[^\s'"\\])++)(?: \\?< /dev/null)? && pwd -P"""
 
 
@@ -39,6 +40,13 @@ def session_start(event: Json, arguments: list[str]) -> None:
     lifecycle.session_start(event, arguments)
 
 
+def stays_raw(command: str, plan: Plan, excluded: tuple[str, ...]) -> bool:
+    """Whether the model asks for raw output, or the user does for one of the programs."""
+    programs = {source.part.tool.program for source in plan.sources}
+    asks_for_raw = "LEAN_CTX_DISABLED=" in command or "lean-ctx-off" in command
+    return asks_for_raw or bool(programs & {"lean-ctx", *excluded})
+
+
 def _presenter(event: Json) -> Presenter | None:
     from lean_ctx.run.context import Context
     from lean_ctx.run.present import Presenter
@@ -47,20 +55,13 @@ def _presenter(event: Json) -> Presenter | None:
     context = Context("hook", host=HOSTS["claude"], conversation=session, folder=event["cwd"])
     context.reader = conversations.reader(session, event.get("agent_id") or "")
     presenter = Presenter(command, context)
-    programs = {source.part.tool.program for source in presenter.plan.sources}
-    asks_for_raw = "LEAN_CTX_DISABLED=" in command or "lean-ctx-off" in command
-    if (
-        presenter.untouched
-        or asks_for_raw
-        or programs & {"lean-ctx", *context.config.exclude_commands}
-    ):
-        return None
-    return presenter
+    is_raw = stays_raw(command, presenter.plan, context.config.exclude_commands)
+    return None if presenter.untouched or is_raw else presenter
 
 
 def _is_compressed(output: BinaryIO) -> bool:
     """In a chain, the marker of one of our functions can be anywhere."""
-    found = any(b"[lean-ctx: " in line and re.search(_MARKER, line) for line in output)
+    found = any(b"[lean-ctx: " in line and re.search(MARKER, line) for line in output)
     output.seek(0)
     return found
 
@@ -84,7 +85,7 @@ def post_tool_use(event: Json, arguments: list[str]) -> Json | None:
         replay(presenter, [output], status, lambda side, data: pieces.append(data))
     shown = b"".join(pieces)
     text = shown.decode(errors="replace").rstrip("\n")
-    if not re.search(_MARKER, shown[-100:]) or len(text) > HOSTS["claude"].character_limit(
+    if not re.search(MARKER, shown[-100:]) or len(text) > HOSTS["claude"].character_limit(
         failed=False
     ):
         return None

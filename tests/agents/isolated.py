@@ -4,6 +4,7 @@ harness.py starts this under `unshare`, with the job as JSON on stdin, and reads
 """
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PORT = 8642  # the namespace is ours alone
 URL = f"http://127.0.0.1:{PORT}"
+RUNNING = 987654321  # in a call, stands for the process or cell that Codex last said was running
 
 
 def codex_events(call, name, request):
@@ -20,6 +22,8 @@ def codex_events(call, name, request):
     if call:
         item = {**call, "call_id": name}
         tokens = item.pop("tokens", tokens)
+        for running in re.findall(r"running with \w+ ID (\d+)", json.dumps(request))[-1:]:
+            item = json.loads(json.dumps(item).replace(str(RUNNING), running))
     usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
     return [
         {"type": "response.created", "response": {"id": f"response_{name}"}},

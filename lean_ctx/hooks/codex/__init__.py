@@ -9,6 +9,7 @@ from lean_ctx.hooks.codex.line import Program, programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from lean_ctx.compress.library import Library
     from lean_ctx.hooks import Json
 
 
@@ -16,14 +17,26 @@ class Skip(Exception):
     """Why a command that we could compress is left alone."""
 
 
+def worth_a_shim(found: list[Program], patterns: Library, *, keep_lines: bool) -> list[Program]:
+    from lean_ctx.compress.plan import Plan
+
+    return [x for x in found if not Plan(x.text, patterns, keep_lines=keep_lines).untouched]
+
+
+def approval_objection(request: str, policy: object) -> str:
+    """Why a shim could change what the user is asked. `request` is what the model wrote."""
+    if "require_escalated" in request or "with_additional_permissions" in request:
+        return "the user is asked about it, and \"don't ask again\" would save the shim's path"
+    # Under any other, Codex may ask about a shim where it would not about the program.
+    return "" if policy in ("never", "on-request") else f"the approval policy is {policy}"
+
+
 def _compressible(line: str, *, keep_lines: bool = False) -> list[Program]:
     """The cheapest tests come first: every command of the agent's waits for this."""
     if found := programs(line):
         from lean_ctx.compress import library
-        from lean_ctx.compress.plan import Plan
 
-        patterns = library.load()
-        found = [x for x in found if not Plan(x.text, patterns, keep_lines=keep_lines).untouched]
+        found = worth_a_shim(found, library.load(), keep_lines=keep_lines)
     if not found:
         return []
     from lean_ctx.run import aliases
@@ -68,8 +81,6 @@ def rewritten(event: Json) -> str:
     from lean_ctx.hooks.codex import session
 
     request = session.request(event)
-    if "require_escalated" in request or "with_additional_permissions" in request:
-        raise Skip("the user is asked about it, and \"don't ask again\" would save the shim's path")
     if keep_lines := session.is_code_mode(event) and not session.only_prints(request, line):
         found = _compressible(line, keep_lines=True)
     if not found:
@@ -77,9 +88,8 @@ def rewritten(event: Json) -> str:
     if not shims.folder():
         raise Skip("every folder for shims has a path that needs quoting: set LEAN_CTX_HOME")
     context = session.last_record(event, "type", "turn_context")
-    # Under any other, Codex may ask about a shim where it would not about the program.
-    if (policy := context.get("approval_policy", "never")) not in ("never", "on-request"):
-        raise Skip(f"the approval policy is {policy}")
+    if objection := approval_objection(request, context.get("approval_policy", "never")):
+        raise Skip(objection)
     if objection := session.sandbox_objection(event, context):
         raise Skip(objection)
     names = [program.name for program in found]
