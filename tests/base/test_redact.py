@@ -25,6 +25,11 @@ SECRET = "a1B2c3D4" * 5
         "eyJhbGciOiJIUzI1NiJ9.{}.sig",
         "Set-Cookie: session={}; Path=/",
         "-----BEGIN RSA PRIVATE KEY-----\n{0}\n{0}\n-----END RSA PRIVATE KEY-----\nafter",
+        "-----BEGIN PGP PRIVATE KEY BLOCK-----\n" + "{0}\n" * 300 + "-----END",
+        r'"-----BEGIN PRIVATE KEY-----\r\n{0}\r\n{0}\r\n-----END"',
+        'token=abc.token="{}"',
+        "AccountKey={};",
+        "sk_live_{}",
         "-----BEGIN OPENSSH PRIVATE KEY-----\n{0}\n{0}\n",
     ],
 )
