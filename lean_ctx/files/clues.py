@@ -1,18 +1,26 @@
 """Plain strings, one of which every match of an expression must hold.
 
-Looking for them in a file's bytes is many times quicker than running the expression.
+Looking for them in a file's bytes is many times quicker than running the expression. Only the
+common syntax is understood here. An expression with anything else in it has no clues.
 """
 
 import re
-import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any
 
-# POSIX classes and fuzzy counts: `regex` knows them, and `re` would take them for plain text.
-_BEYOND_RE = re.compile(r"\[:|(?<!\\)\{(?![\d,]+\})|\\\\\{")
-_FOLDS_CASE = re.compile(r"\(\?[a-zA-Z]*i")
+_TOKEN = re.compile(
+    r"""(?: (?P<open>\((?:\?:|(?P<aside>\?<?[=!]))?(?![?*]))
+          | (?P<bar>\|)
+          | (?: (?P<close>\))
+              | (?P<literal>[^\\\[(){|.^$*+?\n\r] | \\[!-/:-@\[-`{-~ ])
+              | [.^$] | \\[AbBdDsStwWZ] | \[\^?+(?:[^\\\[\]]|\\.)++\]
+            ) (?P<count>(?:[*+?]|\{\d+(?:,\d*)?\})[?+]?)?
+          | (?P<unknown>.))""",
+    re.VERBOSE | re.DOTALL | re.ASCII,
+)
+_FOLDS_CASE = "(?i)"
 _MOST = 12
+_MOST_GROUPS = 100
 
 
 @dataclass(frozen=True)
@@ -22,37 +30,47 @@ class Clues:
     enough: bool = False  # the expression is just its one clue
 
 
-def _required(items: Any, *, ascii_only: bool) -> list[str]:
-    """The best choice of strings for a parsed sequence: that whose shortest is the longest."""
-    choices: list[list[str]] = []
-    run = ""
-    for operation, value in items:
-        if operation.name == "LITERAL" and value != 10 and (value < 128 or not ascii_only):
-            run += chr(value)
-            continue
-        choices.append([run])
-        if operation.name == "BRANCH":
-            branches = [_required(branch, ascii_only=ascii_only) for branch in value[1]]
-            if all(branches):
-                choices.append([string for branch in branches for string in branch])
-        elif operation.name == "SUBPATTERN" or (operation.name.endswith("_REPEAT") and value[0]):
-            choices.append(_required(value[-1], ascii_only=ascii_only))
-        run = ""
-    usable = [choice for choice in [*choices, [run]] if 0 < len(choice) <= _MOST and all(choice)]
+def _is_needed(token: re.Match[str]) -> bool:
+    return not (token["count"] or "").startswith(("*", "?", "{0"))
+
+
+def _best(choices: list[list[str]]) -> list[str]:
+    """That whose shortest string is the longest."""
+    usable = [choice for choice in choices if 0 < len(choice) <= _MOST and all(choice)]
     return max(usable, key=lambda choice: min(map(len, choice)), default=[])
 
 
+def _required(tokens: Iterator[re.Match[str]], *, ascii_only: bool) -> list[str]:
+    """The strings for all up to the end of the group, or of the expression."""
+    branches: list[list[list[str]]] = [[[""]]]  # the last choice of each is the run being read
+    for token in tokens:
+        choices, letter = branches[-1], (token["literal"] or "")[-1:]
+        if token["close"]:
+            if not _is_needed(token):
+                return []
+            break
+        if token["bar"]:
+            branches.append([[""]])
+            continue
+        if is_plain := letter and _is_needed(token) and (letter.isascii() or not ascii_only):
+            choices[-1][0] += letter
+        elif token["open"]:
+            inner = _required(tokens, ascii_only=ascii_only)
+            choices.append([] if token["aside"] else inner)
+        if token["count"] or not is_plain:
+            choices.append([""])
+    strings = list(map(_best, branches))
+    return _best([[string for branch in strings for string in branch]]) if all(strings) else []
+
+
 def find_clues(pattern: str, *, ignore_case: bool) -> Clues:
-    if _BEYOND_RE.search(pattern):
+    """`pattern` is one that compiles."""
+    lowered = ignore_case or pattern.startswith(_FOLDS_CASE)
+    tokens = list(_TOKEN.finditer(pattern.removeprefix(_FOLDS_CASE)))
+    if any(token["unknown"] for token in tokens) or pattern.count("(") > _MOST_GROUPS:
         return Clues()
-    lowered = ignore_case or bool(_FOLDS_CASE.search(pattern))
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            parsed = _parser.parse(pattern)
-        strings = _required(parsed, ascii_only=lowered)
-    except re.PatternError, RecursionError, OverflowError:
-        return Clues()
-    enough = len(strings) == 1 and len(strings[0]) == len(parsed)
-    enough = enough and all(operation.name == "LITERAL" for operation, _ in parsed)
+    strings = _required(iter(tokens), ascii_only=lowered)
+    is_plain = all(token["literal"] and not token["count"] for token in tokens)
+    enough = is_plain and list(map(len, strings)) == [len(tokens)]
     encoded = (string.encode(errors="replace") for string in strings)
     return Clues(tuple(each.lower() if lowered else each for each in encoded), lowered, enough)

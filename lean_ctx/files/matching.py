@@ -36,8 +36,8 @@ class Matcher:
             pattern = regex.escape(pattern)
             self._expression = regex.compile(pattern, flags)
         self._clues = find_clues(pattern, ignore_case=ignore_case)
-        # These can fail in a whole file and still match one of its lines.
-        self._sees_past_line = bool(regex.search(r"\(\?<?!|\\[AZz]", pattern))
+        # These can fail in a whole file and still match one of its lines, or search backwards.
+        self._sees_past_line = bool(regex.search(r"\(\?(?:<?!|\w*r)|\\[AZzGK]", pattern))
         self._sees_line_end = "$" in pattern
         self._deadline = time.monotonic() + SECONDS
 

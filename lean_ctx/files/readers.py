@@ -19,6 +19,7 @@ class Reader:
     def __init__(self, *, identified: bool) -> None:
         self.identified = identified  # False: several agents may be behind it
         self._files: dict[Path, Seen] = {}
+        self._held = 0
         self._lock = threading.Lock()
 
     def recall(self, path: Path) -> Seen | None:
@@ -26,11 +27,10 @@ class Reader:
 
     def remember(self, path: Path, seen: Seen) -> None:
         with self._lock:
-            self._files.pop(path, None)
+            self._held += len(seen.text) - len(self._files.pop(path, Seen("", 0)).text)
             self._files[path] = seen
-            held = sum(len(each.text) for each in self._files.values())
-            while held > MAX_CHARACTERS:
-                held -= len(self._files.pop(next(iter(self._files))).text)
+            while self._held > MAX_CHARACTERS:
+                self._held -= len(self._files.pop(next(iter(self._files))).text)
 
 
 class Readers:
@@ -46,8 +46,3 @@ class Readers:
             if len(self._readers) > MAX_READERS:
                 del self._readers[next(iter(self._readers))]
             return reader
-
-    def clear(self, name: str = "") -> None:
-        """Forget what a reader has, as when its context was compacted."""
-        with self._lock:
-            self._readers.pop(name, None)

@@ -64,12 +64,11 @@ def test_a_rewritten_file_comes_whole(module):
     assert read(module, reader=reader).text == module.read_text()
 
 
-def test_fresh_and_clear_give_the_content(module):
+def test_fresh_and_a_new_reader_get_the_content(module):
     readers = Readers()
     read(module, reader=readers.get("a")), read(module, reader=readers.get("b"))
     assert not read(module, reader=readers.get("a"), fresh=True).cache_hit
-    readers.clear("a")
-    assert not read(module, reader=readers.get("a")).cache_hit
+    assert not read(module, reader=readers.get("c")).cache_hit
     assert read(module, reader=readers.get("b")).cache_hit
 
 

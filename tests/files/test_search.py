@@ -59,6 +59,7 @@ def test_links_to_folders_and_pipes_are_not_entered(make, find, tmp_path):
 
 PIECES = (
     r"a b ab B é ( ) | * + ? . ^ $ \b \s \w [ab] [^a] {2} (?i) (?!a) (?<!\s) (?=b) \A [[:alpha:]]"
+    r" (?:a|b) (ab)? {0,2} {1,} +? \. [|] (?r) {e<=1} \x61"
 )
 
 

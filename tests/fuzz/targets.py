@@ -200,7 +200,8 @@ def guard():
     def check(data):
         if b"\0" not in data:
             with suppress(LeanCtxError):
-                check_line(data.decode(errors="replace"), "bash", folder, Jail([folder], Config(), folder))  # fmt: skip
+                jail = Jail([folder], Config(), folder)
+                check_line(data.decode(errors="replace"), "bash", folder, jail)
 
     return LINES, check
 
