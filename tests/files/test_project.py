@@ -127,3 +127,12 @@ def test_dedup_finds_copies_and_near_copies(make, tmp_path):
     assert groups[1].startswith("the same") and " c.py:1-" in groups[1]
     assert "2 repeated blocks in 4 files" in text and "1 protected" in text
     assert "d.py" not in text and "secret" not in text
+
+
+def test_dedup_finds_a_copy_of_a_file_of_short_functions(make, tmp_path):
+    code = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(20))
+    make({"a.py": code, "b.py": code, "c.py": f"import os\n\n{code}", "d.py": "", "e.py": ""})
+    text = dedup(tmp_path, base=tmp_path, permitted=everything).text
+    assert "the whole file\n a.py:1-80\n b.py:1-80\n" in text
+    assert " a.py:1-78\n c.py:1-80\n" in text
+    assert "2 repeated blocks" in text
