@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from pathlib import Path
 
 import tomlkit
 import tomlkit.exceptions
@@ -9,7 +10,7 @@ import tomlkit.exceptions
 from lean_ctx import paths
 from lean_ctx.config.check import KEYS, checked, known_key, read_text
 from lean_ctx.errors import LeanCtxError
-from lean_ctx.store import private
+from lean_ctx.store import private, user_file
 
 
 def parse_value(name: str, typed: str) -> object:
@@ -36,4 +37,11 @@ def set_value(name: str, value: object) -> None:
     spelled = (old for old in document if old.lower().replace("-", "_") == key)
     document[next(spelled, key)] = value
     line_end = "\r\n" if "\r\n" in text else "\n"
-    private.write(path, tomlkit.dumps(document).replace("\n", line_end).encode())
+    data = tomlkit.dumps(document).replace("\n", line_end).encode()
+    try:
+        if os.path.exists(path):
+            user_file.replace(Path(path), data)
+        else:
+            private.write(path, data)
+    except OSError as error:
+        raise LeanCtxError(f"{path} is unchanged: {error.strerror}") from None

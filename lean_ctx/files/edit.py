@@ -1,9 +1,5 @@
 """Replaces one exact passage of a file, and leaves every other byte as it was."""
 
-import os
-import shutil
-import sys
-import tempfile
 import threading
 from itertools import islice
 from pathlib import Path
@@ -13,6 +9,7 @@ import regex
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.files.result import Result, span, unmatched
 from lean_ctx.files.source import codec, read_bytes
+from lean_ctx.store import user_file
 
 _LISTED = 10
 _editing = threading.Lock()  # agents send edits of one file side by side
@@ -57,27 +54,6 @@ def _line_end(text: str, position: int) -> str:
     return "\r\n" if text.endswith("\r", 0, end if end >= 0 else text.rfind("\n")) else "\n"
 
 
-def _replace_file(path: Path, data: bytes) -> None:
-    descriptor, fresh = tempfile.mkstemp(dir=path.parent, prefix=".lean-ctx-", suffix=".tmp")
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
-        if sys.platform != "win32":
-            status = path.stat()
-            try:
-                os.chown(fresh, status.st_uid, status.st_gid)
-            except PermissionError:  # a file of another user's that we may write
-                pass
-        shutil.copystat(path, fresh)
-        os.utime(fresh)
-        os.replace(fresh, path)
-    except BaseException:
-        os.unlink(fresh)
-        raise
-
-
 def edit(path: Path, old: str, new: str) -> Result:
     old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
     if not old:
@@ -86,15 +62,13 @@ def edit(path: Path, old: str, new: str) -> Result:
         raise LeanCtxError("old and new are the same")
     with _editing:
         data = read_bytes(path)
-        if not os.access(path, os.W_OK):
-            raise LeanCtxError(f"{path} is read-only")
         try:
             text = data.decode(codec(data), "surrogateescape")
             start, end = _only_match(path, text, old, new)
             if not new.isascii():
                 data.decode(codec(data))  # or the file would end up in two encodings
             changed = text[:start] + new.replace("\n", _line_end(text, start)) + text[end:]
-            _replace_file(path, changed.encode(codec(data), "surrogateescape"))
+            user_file.replace(path, changed.encode(codec(data), "surrogateescape"))
         except UnicodeError:
             message = f"{path} is unchanged: it is not UTF-8, so new must be plain ASCII"
             raise LeanCtxError(message) from None

@@ -53,8 +53,9 @@ def opened(
     except sqlite3.Error as error:
         cause = str(error)
         if "readonly" in cause:
-            cause = "it is read-only here. Inside an agent's sandbox, write through the MCP tools."
-        raise LeanCtxError(f"cannot use {schema.store_file()}: {cause}") from error
+            cause = "it is read-only here. Inside an agent's sandbox, write through the MCP tools"
+        message = f"cannot use {schema.store_file()}: {cause}.{database.advice(error)}"
+        raise LeanCtxError(message) from error
 
 
 def timestamp(days_from_now: float = 0) -> str:

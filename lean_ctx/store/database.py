@@ -20,6 +20,13 @@ def transaction(database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         yield database
 
 
+def advice(error: sqlite3.Error) -> str:
+    """What to add to a message about a file that SQLite calls damaged."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return " It is damaged, and was left as it is: move it away to start a new one." * is_damaged
+
+
 def checked_version(database: sqlite3.Connection, path: str, known: int) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > known:
@@ -60,6 +67,6 @@ def connect(
     except BaseException as error:
         database.close()
         if isinstance(error, sqlite3.Error):
-            raise LeanCtxError(f"cannot open {path}: {error}. It was left as it is.") from error
+            raise LeanCtxError(f"cannot open {path}: {error}.{advice(error)}") from error
         raise
     return database

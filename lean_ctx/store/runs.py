@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 FOLDER = "runs"
-STDOUT, STDERR, SHOWN, _ABOUT = b"o", b"e", b"s", b"a"
+STDOUT, STDERR, SHOWN, _ABOUT = _KINDS = b"o", b"e", b"s", b"a"
 _FORMAT = b"lean-ctx run 1\n"
 _LETTERS = "bcdfghjklmnpqrstvwxz"  # no vowels, so no words
 _ID_LENGTH = 5
@@ -49,11 +49,15 @@ class Run:
         with open(self.path, "rb") as file:
             if file.read(len(_FORMAT)) != _FORMAT:
                 raise ValueError(f"{self.path} is damaged, or from a newer lean-ctx")
+            end = os.fstat(file.fileno()).st_size
             while header := file.read(9):
+                size = int(header[1:], 16)
+                if header[:1] not in _KINDS or not 0 <= size <= end - file.tell():
+                    raise ValueError(f"{self.path} is damaged")
                 if header[:1] == kind:
-                    yield file.read(int(header[1:], 16))
+                    yield file.read(size)
                 else:
-                    file.seek(int(header[1:], 16), os.SEEK_CUR)
+                    file.seek(size, os.SEEK_CUR)
 
     @property
     def was_compressed(self) -> bool:
