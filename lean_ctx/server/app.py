@@ -16,7 +16,7 @@ from mcp.shared.exceptions import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from lean_ctx import __version__, config, paths
-from lean_ctx.server import dispatch, process
+from lean_ctx.server import dispatch, process, upgrades
 from lean_ctx.server.callers import DOCTOR, HTTP_SESSION, RELAYED, Callers
 from lean_ctx.server.context import Context, Reply
 from lean_ctx.server.profiles import Toolbox, chosen_profile
@@ -124,6 +124,7 @@ class Handlers:
 
 
 def build(toolbox: Toolbox, *, remote: bool = False) -> Server[Any]:
+    upgrades.load_everything()
     handlers = Handlers(toolbox, remote=remote)
     server: Server[Any] = Server(
         "lean-ctx",

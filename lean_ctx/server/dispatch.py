@@ -11,7 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from lean_ctx import paths, tokens
 from lean_ctx.config.check import suggestion
 from lean_ctx.errors import LeanCtxError
-from lean_ctx.server import spending
+from lean_ctx.server import spending, upgrades
 from lean_ctx.server.context import Context, Reply
 from lean_ctx.server.profiles import MEMORY, all_tools, full_name
 from lean_ctx.server.registry import Json, Tool
@@ -90,6 +90,8 @@ def _answer(context: Context, tool: Tool, given: Json) -> Reply:
         return Reply(str(error), failed=True)
     except Exception as error:
         log_error(tool.name, error)
+        if upgrades.has_happened():  # a library or a grammar, which is loaded only when used
+            return Reply("lean-ctx has been updated: restart this MCP server.", failed=True)
         return Reply(f"lean-ctx: internal error: {error!r}. See {paths.log_file()}", failed=True)
 
 

@@ -12,7 +12,7 @@ from lean_ctx.server import spending
 from lean_ctx.server.context import Context, Reply
 from lean_ctx.server.registry import tool
 
-# The engines are imported by the tool that needs them, which keeps the handshake quick.
+# The engines are imported by the tool that needs them, so that counting the schemas is quick.
 
 Mode = Literal["full", "map", "signatures", "diff", "aggressive", "entropy", "task"]
 

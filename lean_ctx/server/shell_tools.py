@@ -46,7 +46,9 @@ def _run_context(context: Context, folder: Path) -> RunContext:
     from lean_ctx.run.context import Context as RunContext
 
     host = Host(context.agent, "", "", (2 * _HALF, 2 * _HALF))
-    return RunContext("mcp", host=host, conversation=context.conversation, folder=str(folder))
+    made = RunContext("mcp", host=host, conversation=context.conversation, folder=str(folder))
+    made.reader = context.reader
+    return made
 
 
 def _checked_shell(configured: str) -> str:

@@ -131,3 +131,14 @@ async def test_the_group_ends_with_the_call(project, ending):
             psutil.Process(pid).parent().parent().terminate()
         with anyio.CancelScope(shield=True):
             await until(lambda: is_gone(pid))
+
+
+async def test_a_rerun_is_shortened_only_for_the_reader_who_saw_the_first(project):
+    tests = "".join(f"def test_{n}():\n    assert {n} * 'word ' == 'other'\n" for n in range(1, 6))
+    (project / "test_it.py").write_text(tests)
+    async with in_process() as client:
+        shown = [
+            await answer(client, "ctx_shell", meta, command="pytest -p no:cacheprovider")
+            for meta in ({"windowId": "a:0"}, {"windowId": "a:0"}, {"windowId": "a:1"}, None, None)
+        ]
+    assert ["[unchanged]" in text for text in shown] == [False, True, False, False, False]
