@@ -13,20 +13,26 @@ benchmark = typer.Typer(
 )
 app.add_typer(benchmark, name="benchmark")
 
-Folder = Annotated[Path, typer.Argument(exists=True, file_okay=False, help="In the project.")]
+Folder = Annotated[
+    Path | None,
+    typer.Argument(
+        exists=True, file_okay=False, resolve_path=True, help="By default, the current project."
+    ),
+]
 
 
-def _measure(folder: Path) -> Results:
+def _measure(folder: Path | None) -> Results:
+    from lean_ctx import paths
     from lean_ctx.report import benchmark
     from lean_ctx.report.progress import progress_bar
 
     with progress_bar() as progress:
-        return benchmark.run(folder, progress)
+        return benchmark.run(folder or Path(paths.project_root(str(Path.cwd()))), progress)
 
 
 @benchmark.command()
 def run(
-    folder: Folder = Path(),
+    folder: Folder = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Measure the project. Runs none of its code, and adds nothing to your statistics."""
@@ -42,7 +48,7 @@ def run(
 
 @benchmark.command()
 def report(
-    folder: Folder = Path(),
+    folder: Folder = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")
     ] = None,

@@ -37,7 +37,7 @@ def session_start(event: Json, arguments: list[str]) -> None:
             file.seek(0)
             if script not in file.read():  # the hook runs again on resuming and compacting
                 file.write(f"\n{script}")
-    lifecycle.session_start(event, arguments)
+    lifecycle.session_start(event, arguments, "claude")
 
 
 def stays_raw(command: str, plan: Plan, excluded: tuple[str, ...]) -> bool:

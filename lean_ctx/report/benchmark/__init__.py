@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.progress import Progress
 
-from lean_ctx import __version__, paths
+from lean_ctx import __version__
 from lean_ctx.report.benchmark import reads
 from lean_ctx.report.benchmark.commands import Command, Runner
 from lean_ctx.report.benchmark.reads import File
@@ -45,9 +45,7 @@ class Results:
         return {"version": __version__, **asdict(self), "modes": list(map(asdict, self.modes()))}
 
 
-def run(folder: Path, progress: Progress) -> Results:
-    """Measures the project that `folder` is in."""
-    root = Path(paths.project_root(str(folder.resolve())))
+def run(root: Path, progress: Progress) -> Results:
     task = progress.add_task("Listing files", total=None)
     files, found_all = reads.listed(root)
     runner = Runner(root)

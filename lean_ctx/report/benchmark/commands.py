@@ -61,11 +61,11 @@ def _with_settings(settings: dict[str, str]) -> dict[str, str]:
 
 class Runner:
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self._root, self._project = root, Path(paths.project_root(str(root)))
         self._patterns = library.load(str(root))
         self._limits = Limits(config.load().budget, characters=HOST.character_limit(failed=False))
         self._variables = _with_settings(_GIT_SETTINGS)
-        self._has_git = (root / ".git").exists() and self._disarm_filters()
+        self._has_git = (self._project / ".git").exists() and self._disarm_filters()
 
     def _disarm_filters(self) -> bool:
         """Git passes a changed file through its filter merely to compare it."""
@@ -90,7 +90,7 @@ class Runner:
 
     def _program(self, name: str) -> str:
         """Never one of the project's own, as in a `node_modules/.bin` on PATH."""
-        found = (x for x in paths.on_path(name) if not _is_inside(Path(x), self._root))
+        found = (x for x in paths.on_path(name) if not _is_inside(Path(x), self._project))
         return next(found, "")
 
     def _output(self, words: list[str]) -> bytes | None:

@@ -28,6 +28,7 @@ _SHELLS = ("bash", "zsh", "sh", "dash", "fish", "pwsh", "powershell", "cmd")
 _HEADER = re.compile(
     r"((?:(?:Chunk ID|Exit code|Wall time|Script )[^\n]*\n)(?:.+\n){0,5}?)Output:\n?"
 )
+_HEADER_SIZE = 60
 _STATUS = re.compile(r"(?:exited with code|Exit code:) (-?\d+)")
 _RUNNING = re.compile(r"running with (session|cell) ID (\S+)")
 _SHIM = re.compile(r"(?<![^\s;&|])/\S*?/shims/(?:text|lines)/")
@@ -109,7 +110,11 @@ class Reader:
             case "function_call_output" | "custom_tool_call_output":
                 if call := self._waiting.pop(body["call_id"], None):
                     call.time = moment(record, self._time)
-                    yield from self._answer(call, texts(body["output"]) or [""])
+                    parts = texts(body["output"]) or [""]
+                    for exchange in self._answer(call, parts):
+                        # Some providers number calls anew in each conversation. Headers differ.
+                        exchange.call += parts[0][:_HEADER_SIZE]
+                        yield exchange
 
     def finish(self) -> Iterator[Exchange]:
         for call in (*self._running.values(), *self._waiting.values()):
