@@ -20,7 +20,7 @@ def _store() -> Check:
     path = schema.store_file()
     if not os.path.exists(path):
         return Check("memory store", "skipped", "nothing has been remembered yet")
-    remedy = f"If it is damaged, move {path} away, and import your last export."
+    remedy = f"If it is damaged, try `lean-ctx memory export`, move {path} away, and import that."
     try:
         with store.opened(os.getcwd()) as memory:
             verdict = memory.db.execute("PRAGMA quick_check(1)").fetchone()[0]

@@ -1,5 +1,7 @@
 """Forgetting: afterwards the text is in no row, index segment, free page or log."""
 
+import sqlite3
+
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.memory import entries, handoffs, index, prompts, sessions
 from lean_ctx.memory.entries import Entry
@@ -40,8 +42,13 @@ def _erase(memory: Memory, id: str) -> None:
 
 
 def _scrub(memory: Memory) -> None:
-    index.merge(memory.db)
-    memory.db.execute("VACUUM")
+    try:
+        index.merge(memory.db)
+        memory.db.execute("VACUUM")
+    except sqlite3.OperationalError as error:
+        raise LeanCtxError(
+            f"it is erased, but traces stay in the store until a later `forget` succeeds: {error}"
+        ) from error
     if memory.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise LeanCtxError(
             "it is erased, but stays in the store's log until the program that is reading it ends"

@@ -51,11 +51,12 @@ def opened(
         finally:
             db.close()
     except sqlite3.Error as error:
-        cause = str(error)
+        cause = database.explained(error)
         if "readonly" in cause:
-            cause = "it is read-only here. Inside an agent's sandbox, write through the MCP tools"
-        message = f"cannot use {schema.store_file()}: {cause}.{database.advice(error)}"
-        raise LeanCtxError(message) from error
+            cause = "it is read-only here. Inside an agent's sandbox, write through the MCP tools."
+        raise LeanCtxError(f"cannot use {schema.store_file()}: {cause}") from error
+    except json.JSONDecodeError as error:  # SQLite does not check what a row holds
+        raise LeanCtxError(f"cannot use {schema.store_file()}. {database.DAMAGED}") from error
 
 
 def timestamp(days_from_now: float = 0) -> str:

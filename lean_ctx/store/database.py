@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.store import private
 
+DAMAGED = "It is damaged, and was left as it is: move it away to start a new one."
 _WAIT_SECONDS = 30.0
+_NO_SHARED_FILE = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 
 @contextmanager
@@ -20,11 +22,11 @@ def transaction(database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         yield database
 
 
-def advice(error: sqlite3.Error) -> str:
-    """What to add to a message about a file that SQLite calls damaged."""
+def explained(error: sqlite3.Error) -> str:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-    return " It is damaged, and was left as it is: move it away to start a new one." * is_damaged
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return f"{error}. {DAMAGED}"
+    return f"{error}. Is the disk full?" if code == sqlite3.SQLITE_IOERR else str(error)
 
 
 def checked_version(database: sqlite3.Connection, path: str, known: int) -> int:
@@ -49,24 +51,45 @@ def _use_wal(database: sqlite3.Connection, wait: float) -> None:
             time.sleep(0.01)
 
 
+def _open(path: str, wait: float) -> sqlite3.Connection:
+    """On a full disk there is no room for the file that WAL shares. Alone, we need none."""
+    database = sqlite3.connect(path, timeout=wait, isolation_level=None)
+    try:
+        database.execute("PRAGMA user_version")
+    except sqlite3.Error as error:
+        database.close()
+        if error.sqlite_errorcode not in _NO_SHARED_FILE:
+            raise
+        database = sqlite3.connect(path, timeout=wait, isolation_level=None)
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return database
+
+
+def _migrate(
+    database: sqlite3.Connection, path: str, migrations: Sequence[Sequence[str]], wait: float
+) -> None:
+    if checked_version(database, path, len(migrations)) < len(migrations):
+        _use_wal(database, wait)
+        with transaction(database):
+            for statements in migrations[checked_version(database, path, len(migrations)) :]:
+                for statement in statements:
+                    database.execute(statement)
+            database.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
 def connect(
     path: str, migrations: Sequence[Sequence[str]], wait: float = _WAIT_SECONDS
 ) -> sqlite3.Connection:
     """`migrations[n]` holds the statements that take a store from version n to n + 1."""
     if not os.path.exists(path):
         os.close(private.create(path, os.O_APPEND))
-    database = sqlite3.connect(path, timeout=wait, isolation_level=None)
     try:
-        if checked_version(database, path, len(migrations)) < len(migrations):
-            _use_wal(database, wait)
-            with transaction(database):
-                for statements in migrations[checked_version(database, path, len(migrations)) :]:
-                    for statement in statements:
-                        database.execute(statement)
-                database.execute(f"PRAGMA user_version = {len(migrations)}")
-    except BaseException as error:
-        database.close()
-        if isinstance(error, sqlite3.Error):
-            raise LeanCtxError(f"cannot open {path}: {error}.{advice(error)}") from error
-        raise
+        database = _open(path, wait)
+        try:
+            _migrate(database, path, migrations, wait)
+        except BaseException:
+            database.close()
+            raise
+    except sqlite3.Error as error:
+        raise LeanCtxError(f"cannot open {path}: {explained(error)}") from error
     return database
