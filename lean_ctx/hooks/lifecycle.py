@@ -24,10 +24,11 @@ def observe(event: Json, arguments: list[str]) -> None:
             conversations.announce_call(event["tool_use_id"], session, subagent)
 
 
-def session_start(event: Json, arguments: list[str]) -> None:
+def session_start(event: Json, arguments: list[str], agent: str = "codex") -> None:
     """Also builds the caches, which a command in a sandbox can read but not write."""
     from lean_ctx import config
     from lean_ctx.compress import library
+    from lean_ctx.store import rules
 
     conversations.renew(event["session_id"])
     config.load()
@@ -35,3 +36,5 @@ def session_start(event: Json, arguments: list[str]) -> None:
     library.load(event["cwd"])
     spool.collect()
     conversations.expire(paths.data_dir())
+    if conversations.first_time("rules", event["session_id"]):
+        rules.charge("hook", agent, event["session_id"], paths.project_root(event["cwd"]))

@@ -7,7 +7,7 @@ import os
 import stat
 
 from lean_ctx import paths
-from lean_ctx.store import calls, conversations, private
+from lean_ctx.store import backoff, calls, conversations, private
 
 _MOST_BYTES = 1 << 28
 
@@ -26,6 +26,16 @@ def _is_plain(path: str) -> bool:
     return stat.S_ISREG(status.st_mode) and status.st_size < _MOST_BYTES
 
 
+def _review(spooled: list[dict[str, str]], spool: str) -> None:
+    """A back-off that began in the sandbox is decided again, from the whole journal."""
+    again = (call for call in spooled if call["kind"] in ("refetch", "rerun"))
+    for project, pattern in {(call["project"], call["pattern"]) for call in again}:
+        backoff.review(project, pattern)
+    if private.is_ours(folder := os.path.join(spool, backoff.FOLDER)):
+        for name in os.listdir(folder):
+            private.remove(os.path.join(folder, name))
+
+
 def _collect_journal(spool: str) -> None:
     taken = os.path.join(spool, f"{calls.JOURNAL}.{os.getpid()}.tmp")
     try:
@@ -35,7 +45,8 @@ def _collect_journal(spool: str) -> None:
     if _is_plain(taken):
         with open(taken, "rb") as file:
             whole = [x for x in file if x.count(b"\t") == len(calls.FIELDS) and x.endswith(b"\n")]
-        private.append(os.path.join(paths.data_dir(), calls.JOURNAL), b"".join(whole))
+        calls.append(paths.data_dir(), lines := b"".join(whole))
+        _review(calls.parse(lines.decode(errors="replace").split("\n")), spool)
     private.remove(taken)
 
 

@@ -9,13 +9,14 @@ from lean_ctx import paths
 from lean_ctx.hooks import shims
 from lean_ctx.install import agents, record, shells
 from lean_ctx.install.parts import Change
-from lean_ctx.store import private, runs
+from lean_ctx.store import backoff, private, runs
 
 _DATA = (
     *("calls.tsv*", "lean-ctx.log*", "memory.db*"),
-    *("conversations-1", "fired", "trusted", "told", "tokens", "models/*--*", runs.FOLDER),
+    *("conversations-1", "fired", "trusted", "told", "tokens", "models/*--*"),
+    *(runs.FOLDER, backoff.FOLDER),
 )
-_CACHE = ("*.marshal", "*.marshal.*.tmp")
+_CACHE = ("*.marshal", "*.marshal.*.tmp", "ledger-*.db*")
 
 
 def changes() -> list[Change]:

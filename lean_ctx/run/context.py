@@ -32,6 +32,7 @@ class Context:
         self.host = host or current_host()
         self.conversation = self.host.conversation() if conversation is None else conversation
         self.folder = folder or current_folder()
+        self.project = paths.project_root(self.folder)
         self.config = config.load()
         asked = os.environ.get("LEAN_CTX_BUDGET", "")
         self.budget = int(asked) if asked.isdecimal() else self.config.budget
@@ -60,11 +61,10 @@ class Context:
 
     def call(self, **fields: str | int) -> Call:
         """A line of statistics."""
-        project = paths.project_root(self.folder)
         return Call(
             way=self.way,
             agent=self.host.name,
             conversation=self.conversation,
-            project=project,
+            project=self.project,
             **fields,
         )

@@ -1,14 +1,16 @@
 """Turns a command's output into what the reader gets, and keeps the raw copy and statistics."""
 
 from lean_ctx.compress import library
-from lean_ctx.compress.engine import Output, compress
+from lean_ctx.compress.engine import Compressed, Output, compress
 from lean_ctx.compress.marker import is_marked, is_worth_it, marker, tokens_in
 from lean_ctx.compress.plan import Plan
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.run.context import Context
 from lean_ctx.run.tally import Tally
-from lean_ctx.store import calls, runs
+from lean_ctx.store import backoff, calls, runs
 from lean_ctx.store.log import log_error
+
+type Streams = tuple[bytes, bytes]  # stdout and stderr
 
 _OPENING_BYTES = 16_384
 _MEGABYTE = 1 << 20
@@ -33,9 +35,7 @@ class Presenter:
         self._changed = [False, False]
         self._pattern = self._run_id = ""
 
-    def show(
-        self, output: Output, *, last: bool = True, copy: runs.Copy | None = None
-    ) -> tuple[bytes, bytes]:
+    def show(self, output: Output, *, last: bool = True, copy: runs.Copy | None = None) -> Streams:
         """stdout and stderr for the reader. With `copy`, `output` is an excerpt of that."""
         result = (output.stdout, output.stderr)
         output.earlier = self.opening
@@ -43,7 +43,11 @@ class Presenter:
         self.raw.add(*result)
         try:
             if not self.untouched and not any(map(is_marked, result)):
-                result = self._compressed(output, last=last, copy=copy) or result
+                result = (
+                    self._compressed_excerpt(output, copy)
+                    if copy
+                    else self._compressed(output, last=last)
+                )
         except LeanCtxError as error:
             self.problems.append(str(error))
         except Exception as error:
@@ -53,12 +57,12 @@ class Presenter:
         self._changed[1] |= result[1] != output.stderr or bool(copy and output.stderr)
         return self._marked(*result) if last else result
 
-    def pass_on(self, stdout: bytes, stderr: bytes) -> tuple[bytes, bytes]:
+    def pass_on(self, stdout: bytes, stderr: bytes) -> Streams:
         self.raw.add(stdout, stderr)
         self.shown.add(stdout, stderr)
         return stdout, stderr
 
-    def remark(self, line: str) -> tuple[bytes, bytes]:
+    def remark(self, line: str) -> Streams:
         """A line of our own on stderr, which counts as shown."""
         self.shown.add(b"", data := f"{line}\n".encode())
         return b"", data
@@ -71,44 +75,63 @@ class Presenter:
             return False
         return len(output.stdout + output.stderr) - len(result.stdout + result.stderr) > 1000
 
-    def _compressed(
-        self, output: Output, *, last: bool, copy: runs.Copy | None
-    ) -> tuple[bytes, bytes] | None:
-        raw = (output.stdout, output.stderr)
-        is_only_piece = last and self.raw.size == sum(map(len, raw))
-        kept = self.raw.streams if last and self.raw.is_whole else raw
-        written, copy = copy, copy or runs.Copy(b"".join(kept))
-        for lossless in (False, True):
-            limits = self.context.limits(output.status, lossless=lossless)
-            result = compress(self.plan, output, limits, copy.id)
-            if is_only_piece and not (limits.lossless or written) and self.context.may_compare:
-                from lean_ctx.run.rerun import shorten
+    def _reduced(self, output: Output, run_id: str, *, is_whole_run: bool) -> Compressed:
+        context = self.context
+        result = compress(self.plan, output, context.limits(output.status), run_id)
+        if context.lossless:
+            return result
+        if result.pattern and backoff.applies(context.project, result.pattern):
+            whole = self._lossless(output)
+            room = context.limits(output.status).characters
+            if not room or len(whole.stdout + whole.stderr) < room:  # or the host would cut it
+                return whole
+        if is_whole_run and context.may_compare:
+            from lean_ctx.run.rerun import shorten
 
-                shorten(result, self.command, copy.id, self.context)
-            self._pattern = result.pattern or self._pattern
-            shown = (result.stdout, result.stderr)
-            if shown != raw and not written:
-                before = self.raw.total()[0] if is_only_piece else tokens_in(b"".join(raw))[0]
-                # An early piece may have to pay for the marker alone, with longer numbers in it.
-                after = tokens_in(b"".join(shown))[0] + (0 if is_only_piece else 5)
-                shown = shown if is_worth_it(before, after) else raw
-            if shown == raw and not written and not (last and any(self._changed)):
-                if is_only_piece and self.context.way == "cli" and any(raw):
-                    self._keep(copy, raw, None, output.status)  # for `patterns new`
-                return None
-            is_wanted = (last or result.has_notes) and not lossless
-            if not is_wanted or self._keep(copy, [] if written else kept, shown, output.status):
-                break
-            if written:  # the text is gone, so it cannot be shown whole instead
-                pointer = f": lean-ctx show {copy.id}".encode()
-                return shown[0].replace(pointer, b""), shown[1].replace(pointer, b"")
+            shorten(result, self.command, run_id, context)
+        return result
+
+    def _lossless(self, output: Output) -> Compressed:
+        return compress(self.plan, output, self.context.limits(output.status, lossless=True), "")
+
+    def _if_worth_it(self, result: Compressed, raw: Streams, *, is_whole_run: bool) -> Streams:
+        self._pattern = result.pattern or self._pattern
+        if (shown := (result.stdout, result.stderr)) == raw:
+            return raw
+        before = self.raw.total()[0] if is_whole_run else tokens_in(b"".join(raw))[0]
+        # An early piece may have to pay for the marker alone, with longer numbers in it.
+        after = tokens_in(b"".join(shown))[0] + (0 if is_whole_run else 5)
+        return shown if is_worth_it(before, after) else raw
+
+    def _compressed(self, output: Output, *, last: bool) -> Streams:
+        raw = (output.stdout, output.stderr)
+        is_whole_run = last and self.raw.size == sum(map(len, raw))
+        kept = self.raw.streams if last and self.raw.is_whole else raw
+        copy = runs.Copy(b"".join(kept))
+        result = self._reduced(output, copy.id, is_whole_run=is_whole_run)
+        shown = self._if_worth_it(result, raw, is_whole_run=is_whole_run)
+        if shown == raw and not (last and any(self._changed)):
+            if is_whole_run and self.context.way == "cli" and any(raw):
+                self._keep(copy, raw, None, output.status)  # for `patterns new`
+            return raw
+        if (last or result.has_notes) and not self._keep(copy, kept, shown, output.status):
+            return self._if_worth_it(self._lossless(output), raw, is_whole_run=is_whole_run)
         return shown
+
+    def _compressed_excerpt(self, output: Output, copy: runs.Copy) -> Streams:
+        result = compress(self.plan, output, self.context.limits(output.status), copy.id)
+        self._pattern = result.pattern or self._pattern
+        shown = (result.stdout, result.stderr)
+        if self._keep(copy, [], shown, output.status):
+            return shown
+        pointer = f": lean-ctx show {copy.id}".encode()  # the text is gone, so it can't be shown
+        return shown[0].replace(pointer, b""), shown[1].replace(pointer, b"")
 
     def _keep(
         self,
         copy: runs.Copy,
-        raw: list[bytes] | tuple[bytes, bytes],
-        shown: tuple[bytes, bytes] | None,
+        raw: list[bytes] | Streams,
+        shown: Streams | None,
         status: int,
     ) -> bool:
         context, settings = self.context, self.context.config
@@ -118,7 +141,7 @@ class Presenter:
             "status": status,
             "pattern": self._pattern,
             "tokens": self.raw.total()[0],
-            "conversation": context.conversation,
+            "name": self.plan.name,
         }
         records = [*zip((runs.STDOUT, runs.STDERR), raw, strict=False)]
         records += [(runs.SHOWN, b"".join(shown))] if shown else []
@@ -133,7 +156,7 @@ class Presenter:
         self._run_id = copy.id if shown else ""
         return True
 
-    def _marked(self, stdout: bytes, stderr: bytes) -> tuple[bytes, bytes]:
+    def _marked(self, stdout: bytes, stderr: bytes) -> Streams:
         if not any(self._changed):
             return stdout, stderr
         streams, side = [stdout, stderr], 0 if self._changed[0] else 1
@@ -178,7 +201,7 @@ class Presenter:
         )
 
 
-def present(command: str | list[str], output: Output, context: Context) -> tuple[bytes, bytes]:
+def present(command: str | list[str], output: Output, context: Context) -> Streams:
     """stdout and stderr as `-c` would print them for a finished run, which is recorded."""
     presenter = Presenter(command, context)
     shown = presenter.show(output)

@@ -4,11 +4,12 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 
+from lean_ctx import paths
 from lean_ctx.compress.marker import tokens_in
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.redact import mask
 from lean_ctx.run.context import Context
-from lean_ctx.store import calls, runs
+from lean_ctx.store import backoff, calls, runs
 
 _RERUN_SECONDS = 600
 _SEARCH_SECONDS = 5
@@ -78,16 +79,16 @@ def show(
 ) -> bytes:
     run = find_run(run_id, context)
     data = b"".join(_selected(run, lines, grep) if lines or grep else run.raw())
-    _count_refetch(run, "show", tokens_in(data)[0], context)
+    seen = context.host.passed_on(tokens_in(data)[0], len(data), failed=False)
+    _count_refetch(run, "refetch", seen, context)
     return data
 
 
-def _count_refetch(run: runs.Run, name: str, tokens: int, context: Context) -> None:
-    calls.record(
-        context.call(
-            kind="refetch", name=name, pattern=run.pattern, shown_tokens=tokens, run=run.id
-        )
-    )
+def _count_refetch(run: runs.Run, kind: str, tokens: int, context: Context) -> None:
+    call = context.call(kind=kind, name=run.name, pattern=run.pattern, shown_tokens=tokens)
+    call.run, call.project = run.id, paths.project_root(run.folder)
+    calls.record(call)
+    backoff.review(call.project, run.pattern)
 
 
 def count_rerun(command: str, context: Context) -> None:
@@ -96,5 +97,7 @@ def count_rerun(command: str, context: Context) -> None:
         if time.time() - run.time > _RERUN_SECONDS:
             return
         if (run.folder, run.command) == (context.folder, mask(command)):
-            _count_refetch(run, "raw", run.tokens, context)
+            size = sum(map(len, run.raw()))
+            seen = context.host.passed_on(run.tokens, size, failed=run.status != 0)
+            _count_refetch(run, "rerun", seen, context)
             return

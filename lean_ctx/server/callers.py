@@ -14,7 +14,7 @@ from lean_ctx.hosts import HOSTS
 from lean_ctx.server import dispatch, spending
 from lean_ctx.server.context import Context
 from lean_ctx.server.profiles import Toolbox, overhead
-from lean_ctx.store import conversations
+from lean_ctx.store import conversations, rules
 
 # In a call's `_meta`: what `lean-ctx mcp --url` tells `lean-ctx serve` of its own caller.
 RELAYED = "lean-ctx/caller"
@@ -79,3 +79,5 @@ class Callers:
         if is_new and not is_paid:
             cost = overhead(self.toolbox).total
             dispatch.record(context, kind="overhead", name="schemas", shown_tokens=cost)
+            if context.agent not in ("claude", "codex"):  # their hooks do it
+                rules.charge("mcp", context.agent, name, str(context.root))

@@ -24,7 +24,7 @@ _SYNONYMS = {
     "cmd": "command", "workdir": "cwd", "query": "pattern", "context": "context_lines",
     "args": "arguments", "tool": "name",
 }  # fmt: skip
-_SUBJECTS = ("command", "pattern", "path", "paths", "id", "action")
+_SUBJECTS = ("command", "pattern", "path", "file_path", "paths", "id", "action")
 _HOST_PASSES = 25_000  # tokens: no host sends more of one file, so no more is claimed as saved
 
 
@@ -97,15 +97,20 @@ def _answer(context: Context, tool: Tool, given: Json) -> Reply:
 
 def _count(context: Context, tool: Tool, given: Json, reply: Reply) -> None:
     shown = tokens.count(reply.text)
+    subject = next((given[name] for name in _SUBJECTS if given.get(name)), "")
+    text = " ".join(map(str, subject)) if isinstance(subject, list) else str(subject)
+    text = text.replace(f"{context.root}/", "")
     if not (reply.recorded and tool.name == "ctx_call"):  # the tool behind it was counted
-        subject = next((given[name] for name in _SUBJECTS if given.get(name)), "")
-        text = " ".join(map(str, subject)) if isinstance(subject, list) else str(subject)
-        spending.note(context.conversation, tool.name, text.replace(f"{context.root}/", ""), shown)
+        spending.note(context.conversation, tool.name, text, shown)
     if not reply.recorded:
         raw = shown if reply.raw_tokens is None else reply.raw_tokens
+        is_read = tool.name in ("ctx_read", "ctx_smart_read") and not reply.failed
+        is_again = is_read and spending.is_refetch(
+            context.conversation, text, is_short=shown < raw, cache_hit=reply.cache_hit
+        )
         record(
             context,
-            kind="read",
+            kind="refetch" if is_again else "read",
             name=tool.name,
             pattern=reply.pattern,
             raw_tokens=raw,

@@ -1,10 +1,13 @@
 """What each conversation was sent, and about what. In memory only: statistics name no files."""
 
+import math
+import time
 from collections import Counter, deque
 from functools import lru_cache
 
 _MOST_CALLS = 20_000
 _ROWS = 15
+_REFETCH_SECONDS = 600
 
 
 @lru_cache(maxsize=64)
@@ -16,6 +19,21 @@ def _calls(conversation: str) -> deque[tuple[str, str, int]]:
 def files(conversation: str) -> dict[str, None]:
     """The files that it has read or edited, as an ordered set."""
     return {}
+
+
+@lru_cache(maxsize=64)
+def _shortened(conversation: str) -> dict[str, float]:
+    """When each file was last sent in part, or as a stub."""
+    return {}
+
+
+def is_refetch(conversation: str, file: str, *, is_short: bool, cache_hit: bool) -> bool:
+    """Whether this read fetches what one just before it left out, and was credited for."""
+    times, now = _shortened(conversation), time.monotonic()
+    is_again = not cache_hit and now - times.pop(file, -math.inf) < _REFETCH_SECONDS
+    if is_short:
+        times[file] = now
+    return is_again
 
 
 def note(conversation: str, tool: str, subject: str, tokens: int) -> None:

@@ -34,7 +34,7 @@ def _path(run_id: str) -> str | None:
 
 
 class Run:
-    FIELDS = ("folder", "command", "status", "pattern", "tokens", "conversation", "digest")
+    FIELDS = ("folder", "command", "status", "pattern", "tokens", "name", "digest")
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -42,7 +42,7 @@ class Run:
         self.time = os.stat(path).st_mtime
         about = os.fsdecode(b"".join(self.read(_ABOUT))).split("\0")
         self.folder, self.command, status, self.pattern, tokens, *rest = about
-        self.conversation, self.digest = rest
+        self.name, self.digest = rest
         self.status, self.tokens = int(status), int(tokens)
 
     def read(self, kind: bytes) -> Iterator[bytes]:
