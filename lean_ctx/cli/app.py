@@ -15,6 +15,7 @@ from lean_ctx.store.log import log_error
 # does not pay for loading the others.
 MODULES = (
     "run",
+    "reports",
     "patterns",
     "setup",
     "agents",

@@ -8,13 +8,20 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 @app.command()
 def doctor(
-    topic: Annotated[str, typer.Argument(help="Check only this.", show_default=False)] = "",
+    topic: Annotated[
+        str, typer.Argument(help="Only this link or agent; or `overhead`.", show_default=False)
+    ] = "",
     as_json: Json = False,
     fix: Annotated[bool, typer.Option("--fix", help="Mend what can be mended.")] = False,
 ) -> None:
     """Test each link from a command to its compressed output, and name the first broken one."""
     from lean_ctx.doctor import check, examine
 
+    if topic == "overhead":
+        from lean_ctx.doctor.overhead import fixed
+
+        print(fixed().as_json() if as_json else fixed().as_text())
+        return
     checks = examine(topic, fix=fix)
     print(check.as_json(checks) if as_json else check.as_text(checks))
     if check.first_fault(checks):

@@ -1,6 +1,7 @@
 """Parses `config.toml` and checks each key against its annotation in `Config`."""
 
 import difflib
+import math
 import re
 import tomllib
 from pathlib import Path
@@ -27,10 +28,11 @@ def _conformed(value: object, kind: Any) -> object:
     if origin is tuple and isinstance(value, list):
         return tuple(_conformed(item, arguments[0]) for item in value)
     if origin is dict and isinstance(value, dict):
-        return {name: _conformed(item, arguments[1]) for name, item in value.items()}
+        keys, items = arguments
+        return {_conformed(name, keys): _conformed(item, items) for name, item in value.items()}
     if kind is float and type(value) is int:
         value = float(value)
-    if type(value) is not kind or (isinstance(value, int | float) and not value >= 0):
+    if type(value) is not kind or (isinstance(value, int | float) and not 0 <= value < math.inf):
         raise TypeError
     return value
 
@@ -42,7 +44,8 @@ def _described(kind: Any) -> str:
     if origin is tuple:
         return f"a list in [brackets], each item {_described(arguments[0])}"
     if origin is dict:
-        return f"a table, each value {_described(arguments[1])}"
+        keys = "" if arguments[0] is str else f"each key {_described(arguments[0])} and "
+        return f"a table, {keys}each value {_described(arguments[1])}"
     return _TYPE_NAMES[kind]
 
 

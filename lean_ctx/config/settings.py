@@ -53,6 +53,14 @@ class Config:
     draft_key_variable: str = ""
 
     # Reports
+    price: float = 3.0
+    agent_prices: dict[str, float] = {}  # noqa: RUF012
+    role: str = "coder"
+    roles: dict[str, dict[Literal["tokens", "shell_calls", "dollars"], float]] = {}  # noqa: RUF012
+    slos: dict[
+        Literal["context_budget", "shell_budget", "cost_budget", "refetch_rate", "gain_score"], int
+    ] = {}  # noqa: RUF012
+    overhead_budget: int = 0
 
     def __init__(self, values: dict[str, object] | None = None, problem: str = "") -> None:
         vars(self).update(values or {})

@@ -38,7 +38,7 @@ def probes(topic: str = "") -> dict[str, Probe]:
 
     if topic.lower() in AGENTS:
         return {topic: partial(agent_checks, AGENTS[topic.lower()])}
-    known = ", ".join([*CHAIN, *ON_REQUEST, *AGENTS])
+    known = ", ".join([*CHAIN, *ON_REQUEST, "overhead", *AGENTS])
     raise LeanCtxError(f"doctor knows no `{topic}`: choose from {known}")
 
 

@@ -25,7 +25,7 @@ _SUBCOMMANDS = {
     "patterns": {"list", "which", "verify"},
     "tools": {"health"},
 }
-_CHANGING_OPTIONS = ("--fix", "--reset", "--scope", "--conversation")
+_CHANGING_OPTIONS = ("--fix", "--reset", "--svg", "--scope", "--conversation")
 _WHOLE = (["--version"], ["--help"], ["-h"], ["allow"], ["allow", "--list"], ["discover"])
 
 

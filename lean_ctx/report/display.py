@@ -58,3 +58,7 @@ def sparkline(values: Sequence[int]) -> Text:
         bar = _BARS[(len(_BARS) - 1) * abs(value) // top] if value else "·"
         line.append(signed(bar, value) if value else Text(bar, style="dim"))
     return line
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

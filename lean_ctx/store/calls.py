@@ -9,6 +9,7 @@ from lean_ctx.store import private
 JOURNAL = "calls.tsv"
 VERSION = "1"
 _ONE_FIELD = str.maketrans("\t\r\n", "   ")
+_NUMBERS = ("time", "raw_tokens", "passed_tokens", "shown_tokens")
 _SUM_EVERY = 1 << 18  # bytes, or about 2,000 calls
 
 
@@ -73,7 +74,10 @@ def parse(lines: list[str]) -> list[dict[str, str]]:
     """Lines that are torn, or of another version, are passed over."""
     rows = (line.split("\t") for line in lines)
     whole = (row[1:] for row in rows if row[0] == VERSION and len(row) == len(FIELDS) + 1)
-    return [dict(zip(FIELDS, row, strict=True)) for row in whole]
+    found = (dict(zip(FIELDS, row, strict=True)) for row in whole)
+    return [
+        row for row in found if all(row[it].isdecimal() and len(row[it]) < 12 for it in _NUMBERS)
+    ]
 
 
 def latest(containing: str = "", size: int = 1_000_000) -> list[dict[str, str]]:

@@ -39,7 +39,7 @@ DIMENSIONS = {
     "pattern": "iif(kind = 'overhead', NULL, pattern)",
     "overhead": "iif(kind = 'overhead', name, NULL)",
     "cache": "iif(kind = 'read' AND pattern != '', iif(cache_hit = '1', 'hit', 'miss'), NULL)",
-    "conversation": "nullif(conversation, '')",
+    "conversation": "conversation",
     "tool": "CASE WHEN way != 'mcp' THEN NULL WHEN kind = 'run' THEN 'ctx_shell'"
     " WHEN kind IN ('read', 'overhead') OR name GLOB 'ctx_*' THEN name"
     " WHEN kind = 'refetch' THEN 'ctx_expand' END",
