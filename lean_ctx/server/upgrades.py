@@ -2,14 +2,13 @@
 
 import os
 import pkgutil
-import sys
+from contextlib import suppress
 from importlib import import_module
 
 import lean_ctx
 from lean_ctx.store.cache import stamps
 
 _PACKAGES = ("command", "compress", "config", "files", "guard", "memory", "run", "server", "store")
-_OTHER_SYSTEM = "lean_ctx.run.posix" if sys.platform == "win32" else "lean_ctx.run.windows"
 _AT_START = stamps([lean_ctx.__file__])
 
 
@@ -18,7 +17,7 @@ def load_everything() -> None:
     for name in _PACKAGES:
         package = import_module(f"lean_ctx.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if module.name != _OTHER_SYSTEM:
+            with suppress(AssertionError, ImportError):  # it is for another system
                 import_module(module.name)
 
 
