@@ -54,7 +54,7 @@ def _links(agent: Agent, ask_host: bool) -> Iterator[Check]:
     for warning in layers.rivals(found):
         yield Check("other hooks", "warning", warning, "Remove one of the two.")
     yield _server(agent, found)
-    yield _rules(agent)
+    yield _renamed_rules(agent, found) or _rules(agent)
 
 
 def _host(agent: Agent) -> Check:
@@ -77,7 +77,7 @@ def _aliases() -> Check:
 def _bash_env(agent: Agent) -> Check:
     """Gemini CLI takes its variables from the nearest .env alone."""
     script = shells.script_file("bash")
-    folders = (Path.cwd(), *Path.cwd().parents, Path.home())
+    folders = (Path.cwd(), *Path.cwd().parents, agent.home().parent)
     files = (at / name for at in folders for name in (".gemini/.env", ".env"))
     nearest = next(filter(Path.is_file, files), None)
     source = os.environ.get("BASH_ENV") or (nearest and textfile.text_of(textfile.read(nearest)))
@@ -102,6 +102,15 @@ def _server(agent: Agent, found: list[layers.Layer]) -> Check:
     if entry.get("enabled") is False or entry.get("disabled"):
         return Check("MCP entry", "warning", f"switched off in {layer.path}", "Switch it on there.")
     return Check("MCP entry", "ok", str(layer.path))
+
+
+def _renamed_rules(agent: Agent, found: list[layers.Layer]) -> Check | None:
+    """Gemini CLI and Qwen Code can be told to read other files in place of their own."""
+    layer = next((at for at in reversed(found) if at.get("context", "fileName")), None)
+    if not layer or agent.user.rules in str(layer.get("context", "fileName")):
+        return None
+    detail = f"context.fileName in {layer.path} leaves out {agent.user.rules}, which has our rules"
+    return Check("rules", "warning", detail, f'Add "{agent.user.rules}" to that list.')
 
 
 def _rules(agent: Agent) -> Check:

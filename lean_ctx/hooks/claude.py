@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lean_ctx.hooks import Json
     from lean_ctx.run.present import Presenter
 
+SHELL_TOOLS = ("Bash", "PowerShell")  # functions and the prefix reach only the first
 PREFIX_VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
 PREFIX_FILE = "lean-ctx-prefix.sh"
 _TOO_SHORT = 80  # characters: the marker and the least gain leave nothing of such an output
@@ -43,8 +44,8 @@ def session_start(event: Json, arguments: list[str]) -> None:
 def stays_raw(command: str, plan: Plan, excluded: tuple[str, ...]) -> bool:
     """Whether the model asks for raw output, or the user does for one of the programs."""
     programs = {source.part.tool.program for source in plan.sources}
-    asks_for_raw = "LEAN_CTX_DISABLED=" in command or "lean-ctx-off" in command
-    return asks_for_raw or bool(programs & {"lean-ctx", *excluded})
+    asks_for_raw = re.search("LEAN_CTX_DISABLED *=|lean-ctx-off", command)
+    return bool(asks_for_raw or programs & {"lean-ctx", *excluded})
 
 
 def _presenter(event: Json) -> Presenter | None:
@@ -68,8 +69,10 @@ def _is_compressed(output: BinaryIO) -> bool:
 
 def post_tool_use(event: Json, arguments: list[str]) -> Json | None:
     """Compresses the output of a successful command that no function of ours has wrapped."""
-    response = event["tool_response"]
-    if event["tool_name"] != "Bash" or len(response["stdout"]) < _TOO_SHORT or _has_prefix():
+    response, tool = event["tool_response"], event["tool_name"]
+    if tool not in SHELL_TOOLS or (tool == "Bash" and _has_prefix()):
+        return None
+    if len(response["stdout"]) < _TOO_SHORT:
         return None
     if any(map(response.get, ("interrupted", "isImage", "backgroundTaskId"))):
         return None

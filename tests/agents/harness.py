@@ -28,6 +28,8 @@ CODEX_SETTINGS = {
     "model_provider": '"scripted"',
     "check_for_update_on_startup": "false",
     "analytics.enabled": "false",
+    # The sandbox puts an empty .git into each writable folder, which would mislead other tests.
+    "sandbox_workspace_write.exclude_slash_tmp": "true",
     "model_providers.scripted": f'{{name="scripted", base_url="{isolated.URL}/v1", '
     'wire_api="responses", env_key="SCRIPTED_KEY", request_max_retries=0, stream_max_retries=0}',
 }

@@ -161,7 +161,7 @@ def test_commands_still_run_once_lean_ctx_is_deleted(stage):
     stage.run([program, "init", "--agent", "codex"])
     stage.trust_codex_hooks()
     assert MARKER.search(run(stage, ["git status"])[0])
-    shutil.rmtree(folder)
+    shutil.rmtree(folder)  # a `required` MCP server would now keep Codex from starting
     (status,) = run(stage, ["git status"])
     assert "exited with code 0" in status and "git restore" in status
 

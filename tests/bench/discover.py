@@ -1,7 +1,6 @@
 """`discover` on a few, the usual and many transcripts, and `benchmark` on projects of each size."""
 
 import json
-import shutil
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from lean_ctx import paths
 from lean_ctx.compress.library import pattern_files
 from lean_ctx.compress.library.cases import read_cases
 
-SOURCES = sorted(Path(paths.__file__).parent.rglob("*.py"))
+SOURCES = [path.read_text("utf-8") for path in sorted(Path(paths.__file__).parent.rglob("*.py"))]
 TURNS = 200  # in a transcript
 
 
@@ -20,7 +19,7 @@ def _runs():
     for number, case in enumerate(cycle(cases)):
         yield case.command, case.stdout + case.stderr, case.exit
         if number % 2:
-            yield f"sed -n 1,{number}p app.py", next(files).read_text("utf-8"), 0
+            yield f"sed -n 1,{number}p app.py", next(files), 0
 
 
 def _turn(call, command, output, status):
@@ -52,7 +51,7 @@ def run(bench):
     for files in (20, 2000, 20_000):
         for number in range(copied, copied := files):
             (package := bench.folder / str(number // 100)).mkdir(exist_ok=True)
-            shutil.copy(SOURCES[number % len(SOURCES)], package / f"{number}.py")
+            (package / f"{number}.py").write_text(SOURCES[number % len(SOURCES)], "utf-8")
         bench.program(
             f"benchmark run: {files:,} files", [bench.lean_ctx, "benchmark", "run", bench.folder]
         )

@@ -6,12 +6,12 @@ from tests.support import git, write_config
 
 @pytest.fixture
 def replaced(repo):
-    def ask(command, stdout=None, **response):
+    def ask(command, stdout=None, tool="Bash", **response):
         event = {
             "hook_event_name": "PostToolUse",
             "session_id": "s",
             "cwd": str(repo),
-            "tool_name": "Bash",
+            "tool_name": tool,
             "tool_input": {"command": command},
             "tool_response": {"stdout": stdout or git("status"), "stderr": "kept", **response},
         }
@@ -43,6 +43,18 @@ def test_output_that_was_asked_for_as_it_is_stays(replaced, command):
 @pytest.mark.parametrize("field", ["interrupted", "isImage", "backgroundTaskId"])
 def test_unfinished_output_and_images_stay(replaced, field):
     assert replaced("git status", **{field: True}) is None
+
+
+def test_powershell_is_compressed_even_with_the_prefix_which_wraps_only_bash(replaced, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_SHELL_PREFIX", "/home/lean-ctx-prefix.sh")
+    assert replaced("git status") is None
+    assert replaced("Set-Location .; git status", tool="PowerShell")["stdout"].endswith("%]")
+    for exact in (
+        "Get-Content a.py",
+        "git status | Out-String",
+        "$env:LEAN_CTX_DISABLED = 1; git status",
+    ):
+        assert replaced(exact, tool="PowerShell") is None
 
 
 def test_an_excluded_command_stays(replaced):

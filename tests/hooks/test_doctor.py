@@ -77,3 +77,11 @@ def test_a_hook_in_a_projects_file_is_never_run(repo):
     (repo / ".claude/settings.json").write_text(json.dumps({"hooks": {"SessionStart": [hook]}}))
     assert str(program) in trouble("claude")["hooks"]
     assert not (repo / "ran").exists()
+
+
+@pytest.mark.parametrize(("names", "read"), [("AGENTS.md", False), (["A.md", "GEMINI.md"], True)])
+def test_rules_in_a_file_that_gemini_is_told_not_to_read(names, read, repo):
+    attach("gemini")
+    path = AGENTS["gemini"].file("mcp")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"context": {"fileName": names}}))
+    assert ("rules" not in trouble("gemini")) == read

@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 import platformdirs
 
+from lean_ctx import paths
 from lean_ctx.config.check import suggestion
 from lean_ctx.errors import LeanCtxError
-from lean_ctx.install import executable
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Agent:
     user: Files
     project: Files
     folder_variable: str = ""
+    home_variable: str = ""  # stands in for the `~` of its folder
     sign: str = ""  # a file that shows it is installed, where others make its folder too
     # What compresses its own shell: our hooks, the functions in the user's start-up files, the
     # same functions through BASH_ENV, or nothing, which leaves `ctx_shell`.
@@ -53,7 +54,10 @@ class Agent:
     next_step: str = ""
 
     def home(self) -> Path:
-        return Path(os.environ.get(self.folder_variable) or _expanded(self.folder)).absolute()
+        if parent := os.environ.get(self.home_variable):
+            return Path(parent, self.folder.removeprefix("~/")).absolute()
+        moved = os.path.expanduser(os.environ.get(self.folder_variable, ""))
+        return Path(moved or _expanded(self.folder)).absolute()
 
     def file(self, kind: str, project: Path | None = None) -> Path | None:
         """Its `mcp`, `rules` or `hooks` file, if it has one at that level."""
@@ -63,10 +67,10 @@ class Agent:
         ):
             names = ".claude.json"
         found = [(project or self.home()) / _expanded(name) for name in names.split("|") if name]
-        return next(filter(Path.exists, found), found[-1] if found else None)
+        return next(filter(Path.is_file, found), found[-1] if found else None)
 
     def executable(self) -> str:
-        return next(iter(executable.on_path(self.program)), "") if self.program else ""
+        return (self.program and paths.program(self.program)) or ""
 
     def is_present(self) -> bool:
         return (self.home() / self.sign).exists() or bool(self.executable())
@@ -81,6 +85,8 @@ def _expanded(template: str) -> str:
 _WINDOWS = sys.platform == "win32"
 _FOR_ALL_FILES = '---\napplyTo: "**"\n---\n'
 _VS_CODE = "{apps}/Code/User"
+# Agents end an MCP call after a minute or a few, which is too soon for a build in `ctx_shell`.
+_HOUR = 3600
 
 CODEX = Agent(
     "codex", "Codex", "codex", "~/.codex",
@@ -97,7 +103,8 @@ CODEX = Agent(
         HookSpec("SessionEnd", "observe", seconds=3),
     ),
     servers="mcp_servers",
-    entry={"startup_timeout_sec": 30, "tool_timeout_sec": 120},
+    # Not `required`: with that, Codex would not start once lean-ctx is deleted.
+    entry={"startup_timeout_sec": 30, "tool_timeout_sec": _HOUR},
     variables="named",
     next_step="Start Codex, type /hooks, and trust the lean-ctx hooks. Until then it skips them.",
 )  # fmt: skip
@@ -112,7 +119,7 @@ CLAUDE = Agent(
     shell="hooks",
     hooks=(
         HookSpec("SessionStart", "claude-session-start"),
-        HookSpec("PostToolUse", "claude-posttooluse", "Bash", seconds=30),
+        HookSpec("PostToolUse", "claude-posttooluse", "Bash|PowerShell", seconds=30),
         HookSpec("PreToolUse", "claude-observe", "mcp__lean-ctx__.*"),
         HookSpec("PreCompact", "claude-observe"),
         HookSpec("SubagentStart", "claude-observe"),
@@ -126,6 +133,7 @@ _OTHERS = (
     Agent(
         "gemini", "Gemini CLI", "gemini", "~/.gemini",
         Files("settings.json", "GEMINI.md"), Files(".gemini/settings.json", "GEMINI.md"),
+        home_variable="GEMINI_CLI_HOME",
         shell="" if _WINDOWS else "bash_env", variables="inherited",
     ),
     Agent(
@@ -145,7 +153,12 @@ _OTHERS = (
         Files("mcp-config.json", "instructions/lean-ctx.instructions.md"),
         Files(".github/mcp.json", ".github/instructions/lean-ctx.instructions.md"),
         folder_variable="COPILOT_HOME", sign="config.json",
-        entry={"type": "local", "tools": ["*"]}, rules_header=_FOR_ALL_FILES,
+        entry={"type": "local", "tools": ["*"], "timeout": _HOUR * 1000},
+        rules_header=_FOR_ALL_FILES,
+    ),
+    Agent(
+        "devin", "Devin", "devin", "{apps}/devin" if _WINDOWS else "{config}/devin",
+        Files("mcp_config.json", "AGENTS.md"), Files(".devin/mcp_config.json", "AGENTS.md"),
     ),
     Agent(
         "windsurf", "Windsurf", "windsurf", "~/.codeium/windsurf",
@@ -158,33 +171,35 @@ _OTHERS = (
         # Zed reads only the first rules file that it finds.
         Files(
             ".zed/settings.json",
-            ".rules|.cursorrules|.windsurfrules|.github/copilot-instructions.md|AGENT.md|AGENTS.md"
-            "|CLAUDE.md|GEMINI.md|AGENTS.md",
+            ".rules|.cursorrules|.windsurfrules|.clinerules|.github/copilot-instructions.md"
+            "|AGENT.md|AGENTS.md|CLAUDE.md|GEMINI.md|AGENTS.md",
         ),
-        servers="context_servers",
+        servers="context_servers", entry={"timeout": 600},  # the most that it takes
     ),
     Agent(
         "opencode", "OpenCode", "opencode", "{config}/opencode",
         # A new AGENTS.md would hide the CLAUDE.md that OpenCode falls back on.
         Files("opencode.jsonc|opencode.json", "AGENTS.md|~/.claude/CLAUDE.md|AGENTS.md"),
         Files("opencode.jsonc|opencode.json", "AGENTS.md|CLAUDE.md|AGENTS.md"),
-        servers="mcp", entry={"type": "local"}, variables="inherited",
+        servers="mcp", entry={"type": "local", "timeout": _HOUR * 1000}, variables="inherited",
     ),
     Agent(
         "cline", "Cline", "cline", "~/.cline",
-        Files("data/settings/cline_mcp_settings.json", "~/Documents/Cline/Rules/lean-ctx.md"),
+        Files("data/settings/cline_mcp_settings.json", "rules/lean-ctx.md"),
         Files(rules="AGENTS.md"),
-        shell="aliases",
+        folder_variable="CLINE_DIR", shell="aliases", entry={"timeout": _HOUR},
     ),
     Agent(
         "roo", "Roo Code", "", f"{_VS_CODE}/globalStorage/rooveterinaryinc.roo-cline",
         Files("settings/mcp_settings.json", "~/.roo/rules/lean-ctx.md"),
         Files(".roo/mcp.json", "AGENTS.md"),
+        entry={"timeout": _HOUR},
     ),
     Agent(
         "continue", "Continue", "", "~/.continue",
         Files("mcpServers/lean-ctx.json", "rules/lean-ctx.md"),
         Files(".continue/mcpServers/lean-ctx.json", ".continue/rules/lean-ctx.md"),
+        folder_variable="CONTINUE_GLOBAL_DIR",
     ),
     Agent(
         "amp", "Amp", "", "~/.config/amp",
@@ -201,7 +216,7 @@ _OTHERS = (
     Agent(
         "qwen", "Qwen Code", "qwen", "~/.qwen",
         Files("settings.json", "QWEN.md"), Files(".qwen/settings.json", "QWEN.md"),
-        variables="inherited",
+        folder_variable="QWEN_HOME", variables="inherited",
     ),
     Agent(
         "jetbrains", "JetBrains Junie", "junie", "~/.junie",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
 from lean_ctx.guard.sensitive import claude_home
+from lean_ctx.hooks.claude import SHELL_TOOLS
 from lean_ctx.report.discover.transcript import Exchange, Fate, Json, moment, string, texts
 
 _FAILURE = re.compile(r"Exit code (-?\d+)(?:\n|\Z)")
@@ -34,7 +35,7 @@ class Reader:
         # Other records repeat messages, to log a request or a subagent's progress.
         content = record["message"]["content"] if record["type"] in ("user", "assistant") else ""
         for block in [] if isinstance(content, str) else content:
-            if block["type"] == "tool_use" and block["name"] in ("Bash", "PowerShell"):
+            if block["type"] == "tool_use" and block["name"] in SHELL_TOOLS:
                 if isinstance(command := block["input"].get("command"), str):
                     self._calls[block["id"]] = block["name"], command
             elif block["type"] == "tool_result" and block["tool_use_id"] in self._calls:
@@ -55,7 +56,7 @@ class Reader:
         if saved := _SAVED.match(exchange.seen):
             exchange.is_preview, exchange.whole = True, self._saved_output(saved[1])
         exchange.is_cut = bool(saved or _CUT.search(exchange.seen))
-        if tool != "Bash":
+        if tool != "Bash" and exchange.status:
             exchange.fate = Fate.OUT_OF_REACH
         elif _UNFINISHED.search(exchange.seen[-1000:]):
             exchange.fate = Fate.UNFINISHED
