@@ -27,13 +27,16 @@ _WITH_FLAG = {
 _WITHOUT_FLAG = {
     "prettier": ("-c", "--check", "-w", "--write", "-l", "--list-different"),
     "esbuild": ("--outfile", "--outdir"),
+    **dict.fromkeys(("gofmt", "goimports", "gofumpt", "shfmt"), ("-l", "-w", "-d")),
+    "clang-format": ("-i", "-n", "--dry-run"),
 }
-_ANY_PROGRAM = ("--porcelain", "--null", "-print0", "--print0", "--jq", "--template")
+_ANY_PROGRAM = ("--porcelain", "--null", "-print0", "--print0", "--jq", "--template", "--help")
 _TEMPLATE_OPTIONS = ("--format", "--pretty", "--printf", "-printf", "--output", "-o", "-f")
 _TEMPLATE_SIGNS = ("%", "{{", "${", "jsonpath", "custom-columns")
 _REMOTE = {"docker", "podman", "kubectl", "docker-compose", "wsl"}
 _GENERATORS = {"echo", "printf", "seq", "yes", "write-output", "write-host"}
 _INLINE_CODE = {"python": "-c", "node": "-e", "ruby": "-e", "perl": "-e", "php": "-r", "bun": "-e"}
+_PRINTING = ("print", "stdout", "console.", "help(", "subprocess", "system(", "child_process")
 
 
 def _is_log(path: str) -> bool:
@@ -60,7 +63,13 @@ def _has_template(arguments: list[str]) -> bool:
     )
 
 
+def edits_in_place(tool: Tool) -> bool:
+    return tool.program in ("sed", "perl") and tool.has("-i", "--in-place")
+
+
 def is_exact(tool: Tool) -> bool:
+    if edits_in_place(tool):
+        return False
     if tool.program in _READERS:
         return not reads_logs(tool)
     if not _ALWAYS.isdisjoint(tool.commands()) or _has_template(tool.arguments):
@@ -79,8 +88,11 @@ def is_exact(tool: Tool) -> bool:
     return tool.has(*_ANY_PROGRAM, *_WITH_FLAG.get(tool.program, ()))
 
 
-def is_callers_own(tool: Tool) -> bool:
+def is_callers_own(tool: Tool, line: str) -> bool:
     """The caller wrote this output's every line, but may not have foreseen its size."""
-    if tool.program in _INLINE_CODE:
-        return tool.arguments[:1] == ["-"] or _INLINE_CODE[tool.program] in tool.arguments[:2]
-    return tool.program in _GENERATORS
+    if tool.program not in _INLINE_CODE:
+        return tool.program in _GENERATORS
+    is_inline = tool.arguments[:1] == ["-"] or _INLINE_CODE[tool.program] in tool.arguments[:2]
+    # Agents edit files with such code. If it cannot print, it is a program like any other.
+    may_print = tool.program not in ("python", "node") or any(word in line for word in _PRINTING)
+    return is_inline and may_print and not edits_in_place(tool)

@@ -38,9 +38,12 @@ def _redirected(node: Node) -> Iterator[Pipeline]:
     body = node.child_by_field_name("body")
     pipelines = list(_pipelines(body)) if body else []
     redirects = node.children_by_field_name("redirect")
+    if body and pipelines and text_of(node).removeprefix(text_of(body)).startswith(" - <<"):
+        pipelines[-1][-1].words.append("-")  # the grammar loses it
     if any(map(_redirects_stdout, redirects)):
         # The grammar hangs `a && b > f` on the whole list; the shell means `b` alone.
-        for pipeline in pipelines[-1:] if body and body.type == "list" else pipelines:
+        is_list = body and body.type in ("list", "pipeline")
+        for pipeline in pipelines[-1:] if is_list else pipelines:
             pipeline[-1].redirected = True
     # What follows `<<EOF` on its line is parsed as part of the here-document.
     for rest in (child for redirect in redirects for child in redirect.named_children):

@@ -45,10 +45,15 @@ _PROMPT_BELOW = {
 }
 
 
+def _has_work(tool: Tool) -> bool:
+    """An interpreter without a script may still read one, run tests or tell its version."""
+    return tool.has("-", "--test", "--version", "-V") or (tool.program == "node" and tool.has("-v"))
+
+
 def needs_terminal(tool: Tool) -> bool:
     if tool.has("--watch", "--watchAll") and not tool.has("--watch=false", "--watchAll=false"):
         return True
-    if len(tool.operands) < _PROMPT_BELOW.get(tool.program, 0) and not tool.has("--test"):
+    if len(tool.operands) < _PROMPT_BELOW.get(tool.program, 0) and not _has_work(tool):
         return True
     if tool.commands()[0] == "git stash" and tool.has("-p", "--patch"):
         return True

@@ -74,15 +74,40 @@ class Tool:
             if word.startswith("-"):
                 spellings = {word, word.partition("=")[0], f"{word}={following}"}
                 if word[1:2].isalnum() and self.program not in _ONE_DASH:
-                    is_cluster = word[1:].isalnum() and len(word) <= 6
-                    spellings.update(
-                        f"-{letter}" for letter in (word[1:] if is_cluster else word[1])
-                    )
-                    spellings.add(f"{word[:2]}={word[2:]}")
+                    spellings.update(_short_options(word, _TAKE_A_VALUE.get(self.program, "")))
                 if not spellings.isdisjoint(flags):
                     return True
         return False
 
+
+def _short_options(word: str, valued: str) -> list[str]:
+    """`-an` is `-a` and `-n`, but the rest of `-owide` is the value of `-o`."""
+    cut = next((at + 1 for at, letter in enumerate(word[:7]) if letter in valued), len(word))
+    if cut > 6 or not word[1:cut].isalnum():
+        cut = 2
+    return [*(f"-{letter}" for letter in word[1:cut]), f"-{word[cut - 1]}={word[cut:]}"]
+
+
+# The short options that a value may follow without a blank.
+_TAKE_A_VALUE = {
+    **dict.fromkeys(("kubectl", "oc", "helm"), "onlcL"),
+    **dict.fromkeys(("grep", "egrep", "fgrep"), "efmABC"),
+    **dict.fromkeys(("mysql", "mariadb"), "upPhDe"),
+    **dict.fromkeys(("journalctl", "systemctl"), "unopt"),
+    **dict.fromkeys(("make", "gmake", "ninja"), "Cfj"),
+    **dict.fromkeys(("shellcheck", "eslint", "rspec", "rubocop", "pylint"), "f"),
+    "git": "mSGLX",
+    "rg": "efgtTmABC",
+    "pytest": "rkmpnWco",
+    "python": "WXmc",
+    "psql": "UdhpcfF",
+    "curl": "XHdou",
+    "az": "o",
+    "tar": "f",
+    "sed": "ie",
+    "perl": "ieEMI",
+    "mocha": "R",
+}
 
 # Their long options start with one dash, so `-name` is not `-n -a -m -e`.
 _ONE_DASH = {

@@ -14,6 +14,7 @@ type Step = dict[str, Any]
 
 # Marks where a note may name `lean-ctx show ID`. Output that holds a NUL is never compressed.
 SHOW = "\0"
+EXCERPTS = "source excerpts"
 _NOTE_TOKENS = 16
 _SURELY_OVER = 12  # characters a token
 
@@ -49,12 +50,17 @@ class Job:
         self.alone = True  # every line is this tool's: no chain or script mixed others in
         self.output = ""  # both streams, as the command wrote them but for escape codes
         self.compile: Callable[[str], re.Pattern[str]] = re.compile
+        self.left_out: dict[str, int] = {}  # here and there: one note at the end counts each kind
 
     def omit(self, lines: list[str], what: str = "lines", amount: int = 0) -> list[str]:
         """A note to stand for `lines`; or they themselves, if that is as short or must be."""
         if self.lossless or cost(lines[: 2 * _NOTE_TOKENS]) <= _NOTE_TOKENS:
             return lines
         return [note(amount or len(lines), what)]
+
+    def leave_out(self, amount: int, what: str = EXCERPTS) -> None:
+        if amount:
+            self.left_out[what] = self.left_out.get(what, 0) + amount
 
     def matcher(self, expression: str) -> Callable[[str], re.Match[str] | None]:
         """Searches a line for `expression`. A Final line never matches."""

@@ -15,6 +15,28 @@ def _seams(source: Source) -> tuple[str, str]:
     return "", ""
 
 
+def _is_untouchable(source: Source) -> bool:
+    return source.exact or (source.part.callers_own and not source.part.echoed_line())
+
+
+def _without_exact_ends(
+    lines: list[str], owners: list[Source]
+) -> list[tuple[list[str], list[Source]]]:
+    """In `head -20 f; pytest; echo $?`, all but the first twenty lines and the last is pytest's."""
+    free = [at for at, source in enumerate(owners) if not _is_untouchable(source)]
+    if len(free) in (0, len(owners)) or free[-1] - free[0] >= len(free):
+        return [(lines, owners)]
+    from lean_ctx.command.length import most_lines
+
+    before, after = owners[: free[0]], owners[free[-1] + 1 :]
+    first, last = ([most_lines(source.part) for source in side] for side in (before, after))
+    start, stop = sum(first), len(lines) - sum(last)
+    if not all(first + last) or start >= stop:
+        return [(lines, owners)]
+    middle = owners[free[0] : free[-1] + 1]
+    return [(lines[:start], before), (lines[start:stop], middle), (lines[stop:], after)]
+
+
 def regions(text: str, sources: list[Source]) -> list[tuple[str, list[Source]]]:
     """Pieces of `text`, each with the parts that may have printed it."""
     if len(sources) == 1:
@@ -43,7 +65,8 @@ def regions(text: str, sources: list[Source]) -> list[tuple[str, list[Source]]]:
             cuts.append((end + 1, []))
     stops = [start for start, _ in cuts[1:]] + [len(lines)]
     return [
-        ("".join(lines[start:stop]), owners)
+        ("".join(own), printers)
         for (start, owners), stop in zip(cuts, stops, strict=True)
-        if stop > start
+        for own, printers in _without_exact_ends(lines[start:stop], owners)
+        if own
     ]

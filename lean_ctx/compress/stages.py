@@ -2,7 +2,7 @@
 
 from lean_ctx.compress.clean import clean, strip_escapes
 from lean_ctx.compress.generic.repeats import fold_repeats, fold_runs, tidy_blanks
-from lean_ctx.compress.job import Job, exceeds
+from lean_ctx.compress.job import Job, exceeds, note
 from lean_ctx.compress.library.pattern import Pattern
 from lean_ctx.compress.plan import Plan, Source
 from lean_ctx.compress.steps.apply import apply
@@ -54,7 +54,8 @@ class Piece:
             job.tool, job.compile = source.part.tool, pattern.compiler()
             job.alone = pattern is source.pattern and len(sources) == 1 and not found
             lines = apply(pattern.steps, lines, job)
-        self.lines = self._generic(lines, is_open=is_open)
+        notes = [note(amount, what) for what, amount in job.left_out.items()]
+        self.lines = self._generic(lines, is_open=is_open) + notes
 
     def _reduce_ci_log(self) -> bool:
         """Many tools' output under one runner's stamps: ranking serves it better than patterns."""

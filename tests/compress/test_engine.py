@@ -104,7 +104,8 @@ def test_library_frames_are_folded_and_the_raising_one_stays():
 def test_like_json_objects_become_a_table_that_keeps_types():
     rows = [{"id": n, "zip": f"0{n}", "note": "a,b" * (n % 2), "on": True} for n in range(4)]
     assert shown("./x", json.dumps(rows, indent=2)) == (
-        '4 rows of id,zip,note\nevery row: on=true\n0,"00",""\n1,"01","a,b"\n2,"02",""\n3,"03","a,b"\n'
+        "4 rows of id,zip,note\nevery row: on=true\n"
+        '0,"00",""\n1,"01","a,b"\n2,"02",""\n3,"03","a,b"\n'
     )
 
 

@@ -33,7 +33,7 @@ _RUNTIMES = (
     ),
     (
         ("goroutine ",),
-        r"^(?:created by \S+|[\w./*()\[\]-]+\(.*\)$)",
+        r"^(?:created by \S+|(?=.*\)$)[\w./*()\[\]-]+\()",
         r"^(?:created by )?(?:runtime|testing|reflect|net/http|sync|internal/\w+)[./]|^panic\(",
         r"^\t\S+:\d+",
     ),

@@ -12,12 +12,13 @@ _PASSED = re.compile(
     r"\b(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL)\b|^\s*(?:ok|[✓✔√]|=== (?:RUN|PAUSE|CONT))\s|\.\.\. ok$"
 )
 _NONE_FAILED = re.compile(
-    r"(?i)\b(?:0|no) (?:errors?|fail\w*|warnings?)|(?:errors?|fail\w*)[:=] ?0\b"
+    r"(?i)\b(?:0|no) (?:errors?|fail\w*|warnings?)|(?:errors?|fail\w{0,4})[:=] ?0\b"
 )
 _STRONG = re.compile(
     r"##\[error|::error|(?<![\w./-])(?:ERROR|ERR!|FAIL(?:ED|URE|URES)?|FATAL|CRITICAL|PANIC)(?![\w./-]\w)"
     r"|(?<![\w./-])(?:[Ee]rror|[Ff]atal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|^\s*error |panicked at"
-    r"|[a-z](?:Error|Exception|Failure)(?::|$)|^Traceback |^E   |^\s*(?:[✕✖✗✘×●❌]|not ok) (?!Console$)"
+    r"|[a-z](?:Error|Exception|Failure)(?::|$)|^Traceback |^E   "
+    r"|^\s*(?:[✕✖✗✘×●❌]|not ok) (?!Console$)"
     r"|\b[1-9]\d* (?:\w+ )?(?:failed|failing|failures?|errors?)\b|Segmentation fault|\*\*\* "
     r"|(?i:exit(?:ed|ing)? (?:with )?(?:code|status):? [1-9])|^Killed|(?i:assert\w* failed)"
 )

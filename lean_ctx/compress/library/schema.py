@@ -28,7 +28,7 @@ _BLOCK["but_last"] = "switch"
 _OPTIONS: dict[str, dict[str, str]] = {
     "drop": _BLOCK,
     "omit": _BLOCK | {"what": "text", "after": "number"},
-    "replace": {"with": "text", "multiline": "switch"},
+    "replace": {"with": "text", "multiline": "switch", "what": "text"},
     "join": dict.fromkeys(("title", "with", "separator"), "text") | {"anywhere": "switch"},
     "table": dict.fromkeys(("bars", "header"), "switch"),
     "paths": {},

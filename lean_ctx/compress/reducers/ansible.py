@@ -43,6 +43,7 @@ def _brief(rest: str, job: Job) -> str:
                 del fields[key]
     if "delta" in fields and not job.lossless:
         fields = {key: value for key, value in fields.items() if key not in _TIMES}
+        job.leave_out(1, "timings")
     return f"{lead}{arrow[:-1]}{json.dumps(fields, ensure_ascii=False)}"
 
 

@@ -50,6 +50,7 @@ class _Message:
         self.column = int(match["column"] or 0) - 1
         self.raw = match[0]
         self.code = ""
+        self.excerpt: list[str] = []
         self.details: list[str] = []
         self.notes: list[_Message] = []
         self.includer: tuple[str, str] | None = None
@@ -58,11 +59,13 @@ class _Message:
         """Takes in its lines from `index` on, and gives the index of the first other one."""
         is_gutter, is_caret = job.matcher(_GUTTER), job.matcher(_CARET)
         while index < len(lines) and (gutter := is_gutter(lines[index])):
+            self.excerpt += [lines[index][gutter.end() :].strip()] * bool(gutter[1])
             if gutter[1] == self.line:
                 self.code = lines[index][gutter.end() :]
             index += 1
         if not self.code and index + 1 < len(lines) and is_caret(lines[index + 1]):
             self.code, self.column = lines[index], lines[index + 1].index("^")
+            self.excerpt.append(self.code.strip())
             index += 2
             is_detail = job.matcher(r"^ {2,}+(?![\d\[]|Start )\S")
             while index < len(lines) and is_detail(lines[index]):
@@ -187,9 +190,14 @@ def _finding(message: _Message, foreign: list[str]) -> Finding:
 
 def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
     foreign: list[str] = []
-    items = [
-        item if isinstance(item, str) else _finding(item, foreign) for item in _parse(lines, job)
-    ]
+    items: list[str | Finding] = []
+    for item in _parse(lines, job):
+        if isinstance(item, str):
+            items.append(item)
+            continue
+        items.append(finding := _finding(item, foreign))
+        quoted = (code for each in [item, *item.notes] for code in each.excerpt)
+        job.leave_out(not all(code in finding[2] for code in quoted))
     if all(isinstance(item, str) for item in items):
         return lines
     return arrange(items) + job.omit(foreign, "notes from system headers")

@@ -47,7 +47,7 @@ def _blocks(lines: list[str], step: Step, job: Job) -> list[Block]:
 def _failure(title: dict[str, str], lines: list[str], step: Step, job: Job) -> Failure:
     word, file, name = title.get("word", "FAIL"), title["file"], title.get("name", "")
     if step.get("python"):
-        return Failure(word, file, name, python_trace.parse(lines, name), -1)
+        return Failure(word, file, name, python_trace.parse(lines, name, job), -1)
     return Failure(word, file, name, js_trace.parse(lines, job)).defined_at(title.get("line", ""))
 
 

@@ -145,6 +145,7 @@ def _add_family(family: list[Failure], page: _Page) -> None:
     alike: dict[Difference, list[tuple[Difference, list[Test]]]] = {}
     for new, tests in others:
         alike.setdefault(_shape(new), []).append((new, tests))
+    above = family[0]
     for group in alike.values():
         surplus = [str(item) for new, _ in group[_EXAMPLES:] for item in new]
         is_cut = not page.job.lossless and cost(surplus[:100]) > _LIKE_ERRORS_TOKENS
@@ -152,15 +153,17 @@ def _add_family(family: list[Failure], page: _Page) -> None:
             page.titles(tests)
             page.lines[-1] += ", as above but:"
             first = tests[0][0]
-            own = [item for item in first.body if item in new or _is_new_values(item, family[0])]
-            page.lines += page.body(own, first, shared=len(tests) > 1)
+            page.lines += page.body(_own(first, new, above), first, shared=len(tests) > 1)
+            above = first
         if is_cut:
             page.titles([test for _, tests in group[_EXAMPLES:] for test in tests])
             page.lines += page.job.omit(surplus, "like errors", len(group) - _EXAMPLES)
 
 
-def _is_new_values(item: Item, first: Failure) -> bool:
-    return type(item) is Values and item not in first.body
+def _own(failure: Failure, new: Difference, above: Failure) -> list[Item]:
+    """A text that the first had is said again if the failure just above had another."""
+    own = {item for item in failure.body if isinstance(item, str)}.difference(above.body).union(new)
+    return [item for item in failure.body if item in own]
 
 
 def _family(failure: Failure) -> object:

@@ -114,7 +114,7 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
     commits = [item for item in items if isinstance(item, Commit)]
     if not commits:
         return lines
-    is_exact = job.tool.has("--no-abbrev", "--no-abbrev-commit")
+    is_exact = job.lossless or job.tool.has("--no-abbrev", "--no-abbrev-commit")
     hash_length = 64 if is_exact else _HASH_LENGTH
     if job.lossless or job.tool.has(*_ABOUT_DETAILS) or len(commits) == 1:
         layout = _full(commits, hash_length)

@@ -4,6 +4,8 @@ import re
 
 from lean_ctx.compress.job import Job, Step
 
+_QUOTED = r'(?<!\\)"((?:[^"\\]|\\.)*+)"'
+
 
 def _spelled_out(quoted: re.Match[str]) -> str:
     octets = re.sub(r"\\([23][0-7]{2})", lambda code: chr(0xDC00 + int(code[1], 8)), quoted[1])
@@ -13,7 +15,7 @@ def _spelled_out(quoted: re.Match[str]) -> str:
 
 def unquoted(text: str) -> str:
     """A path with a control character, a backslash or another encoding stays as git gave it."""
-    return re.sub(r'"((?:[^"\\]|\\.)*+)"', _spelled_out, text) if '"' in text[:4096] else text
+    return re.sub(_QUOTED, _spelled_out, text) if '"' in text[:4096] else text
 
 
 def reduce(lines: list[str], step: Step, job: Job) -> list[str]:

@@ -97,7 +97,8 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
         if match := is_event(line):
             log, is_running = package.logs.setdefault(match[1], []), True
         elif match := is_result(line):
-            log, is_running = package.finish(match[1], match[2]), False
+            log = package.finish(match[1], match[2])
+            is_running = match[1] == "FAIL" and match[2].startswith("Example")  # its report follows
             passed += [match[2]] * (match[1] == "PASS")
         elif log is not None and not ends(line) and (is_running or not line[:4].strip()):
             log.append(line)

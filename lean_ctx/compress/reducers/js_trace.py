@@ -9,12 +9,12 @@ from lean_ctx.compress.reducers.failed_test import Frame, Item
 
 _FRAME = r" +(at|❯|›) (?:async )?(?=.*[./])(.+):(\d+):\d+\)?(?: \{)?$"
 _RUNNER = (
-    r" +(?:at|❯|›)(?= ).*(?:[ (](?:node:|ext:|internal/)|\(<anonymous>\)|\(index \d+\)|\(native\)"
+    r" +(?:at|❯|›)(?= ).*(?:[ (](?:node:|ext:)|\(<anonymous>\)|\(index \d+\)|\(native\)"
     r"|node_modules[/\\](?:@?(?:jest|vitest|playwright)|mocha|chai|expect|tinypool|ava|tape)\b)"
 )
 _SOURCE = r" *+(>?) *+(\d+) ?[|:](.*)"
 _CARET = r" *+\|? *+\^+$"
-_NAMELESS = r"<anonymous>|^(?:Object|Context|TestContext|Module)\.|^_callee|^fn$"
+_NAMELESS = r"<anonymous>|^(?:Object|Context|TestContext)\.|^_callee|^fn$"
 _MATCHER = r" *(?:[Ee]rror: )?expect\(received\)((?:\.\w+)+\()(?:expected)?\)$"
 _DIFF_TITLE = r"(?m)^ *[-+] (?:Expected|Received|expected|actual)\b"
 _CONTEXT = 3
@@ -24,7 +24,7 @@ def is_frame(line: str) -> bool:
     return bool(re.match(_RUNNER, line) or re.match(_FRAME, line))
 
 
-def _without_source(lines: list[str]) -> tuple[list[str], dict[str, str]]:
+def _without_source(lines: list[str], job: Job) -> tuple[list[str], dict[str, str]]:
     """Of an excerpt of source, only the marked line is of use: by its number."""
     rest: list[str] = []
     marked: dict[str, str] = {}
@@ -39,6 +39,7 @@ def _without_source(lines: list[str]) -> tuple[list[str], dict[str, str]]:
             if row and (row[1] or not following)
         }
         marked |= found
+        job.leave_out(0 < len(found) < sum(map(bool, rows)))
         if not found:
             rest += [line for line in run if not is_source or line.strip(" ^")]
     return rest, marked
@@ -69,12 +70,12 @@ def _frame(line: str, marked: dict[str, str]) -> list[Frame]:
         return []
     sign, place, number = match.groups()
     function, _, file = place.rpartition(" (" if sign == "at" else " ")
-    function = "" if re.search(_NAMELESS, function) else function
+    function = "" if re.search(_NAMELESS, function) else function.removeprefix("Module.")
     return [(file.removeprefix("file://"), number, function, marked.pop(number, ""))]
 
 
 def parse(lines: list[str], job: Job) -> list[Item]:
-    lines, marked = _without_source(lines)
+    lines, marked = (lines, {}) if job.lossless else _without_source(lines, job)
     source = "".join(marked.values())
     lines = [
         line for line in lines if not (call := re.match(_MATCHER, line)) or call[1] not in source
@@ -82,7 +83,8 @@ def parse(lines: list[str], job: Job) -> list[Item]:
     items: list[Item] = []
     for are_frames, group in groupby(filter(None, lines), is_frame):
         if are_frames:
-            items += [frame for line in group for frame in _frame(line, marked)]
+            frames = (frame for line in group for frame in _frame(line, marked))
+            items += (next(same) for _, same in groupby(frames, lambda frame: frame[:3]))
         else:
             items.append(_text(list(group), job))
     return items + [f"{number} | {code}" for number, code in marked.items()]

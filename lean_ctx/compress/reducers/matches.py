@@ -52,17 +52,6 @@ def _parse(lines: list[str], job: Job, *, numbered: bool, context: bool) -> list
     ]
 
 
-def _unindented(hits: list[Hit]) -> list[Hit]:
-    """Lines that follow each other are read, and pasted, as a block. They keep their shape."""
-    taken = {(file, int(number)) for file, number, _ in hits if number}
-    return [
-        (file, number, text)
-        if number and not taken.isdisjoint(((file, int(number) - 1), (file, int(number) + 1)))
-        else (file, number, text.lstrip() or text)
-        for file, number, text in hits
-    ]
-
-
 def _clipped(text: str, job: Job) -> str:
     """The start, and the text around each word of the command, which the match is among."""
     if len(text) <= _LONG_LINE:
@@ -86,9 +75,12 @@ def _rows(hits: list[Hit], *, context: bool) -> list[str]:
         return [number + text for _, number, text in hits]
     if not hits[0][1]:
         return [f" {text}" for _, _, text in hits]
+    # Lines that follow each other are read, and pasted, as a block. They keep their places.
+    taken = {int(number) for _, number, _ in hits}
     numbers: dict[tuple[str, str], list[str]] = {}
     for _, number, text in hits:
-        numbers.setdefault((text, number if text[:1].isspace() else ""), []).append(number)
+        is_in_block = int(number) - 1 in taken or int(number) + 1 in taken
+        numbers.setdefault((text, number * is_in_block), []).append(number)
     return [f"{','.join(places)} {text}" for (text, _), places in numbers.items()]
 
 
@@ -131,8 +123,6 @@ def _within_budget(files: list[tuple[str, list[str]]], job: Job) -> list[str]:
 
 def _laid_out(hits: list[Hit], job: Job, *, context: bool) -> list[str]:
     hits = [(file.removeprefix("./"), number, text) for file, number, text in hits]
-    if not (context or job.lossless):
-        hits = _unindented(hits)
     root = shared_folder(names := list({hit[0] for hit in hits}))
     title = [f"in {root}:"] if root and len(names) > 1 else []
     hits = [(file[len(root) if title else 0 :], number, text) for file, number, text in hits]

@@ -49,7 +49,7 @@ def _nested(rows: list[Row]) -> list[str]:
 
 def _tree(lines: list[str]) -> list[str]:
     """A package that is listed again needs no version, if it has only one."""
-    drawn = [re.findall(_BRANCH, line)[0] for line in lines]
+    drawn = [re.findall(f"^{_BRANCH}", line)[0] for line in lines]
     labels = [re.sub(_REPEATED, "", label) for _, label in drawn]
     versions = Counter(map(_name, set(labels)))
     rows, seen = [], set()

@@ -13,17 +13,19 @@ _TOTALS = (
     r"(?:=+ )?((?:\d+ [a-z ]+, )*+(?:\d+ [a-z ]+|no tests ran) in [\d.]+(?:s| seconds)[^=]*)=*$"
 )
 _LAST_WORDS = r"!{3,} \S.* !{3,}$|-+ (?:coverage: |generated \w+ file)"
-_TITLE = r"_+ (?!_ )(?:(ERROR) (?:at (\w+) of|collecting) )?(.+) _+$"
-_CAPTURED = r"-+ Captured (\w+) (\w+) -+$"
+_TITLE = r"^_+ (?!_ )(?:(ERROR) (?:at (\w+) of|collecting) )?(.+) _+$"
+_CAPTURED = r"^-+ Captured (\w+) (\w+) -+$"
 _PERCENT = r"\[ *\d+(?:%|/\d+)\]"
 _DOTS = rf"(?:\S+\.\w+ )?(?P<dots>[.sxXFEuR,]*+)(?: *{_PERCENT})?$"
 _WORDS = "PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN|SUBPASSED|SUBFAILED"
-_VERBOSE = rf"(?P<id>[^\s:]+::.+?) (?P<word>{_WORDS})(?: \((?P<why>.*)\))?(?: +{_PERCENT})?$"
+_WHY = r"(?: \((?P<why>.{0,300})\))?"
+_VERBOSE = rf"(?P<id>[^\s:]+::.+?) (?P<word>{_WORDS}){_WHY}(?: +{_PERCENT})?$"
 _WORKER = rf"\[gw\d+\](?: {_PERCENT})? (?P<word>{_WORDS}) (?P<id>\S.*)(?P<why>)"
 _SUMMARY = r"(FAILED|ERROR|XFAIL|XPASS) ([^\s:]+)(?:::([^\s\[]++(?:\[.*?\])?))?(?: - (.*))?$"
+_OTHER_OUTCOME = r"PASSED |SKIPPED |SUB[A-Z]+\b|RERUN "
 _HEADER = (
     r"platform \w+ -- Python |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|django"
-    r"|benchmark|metadata|timeout(?: method| func_only)?|created): |hypothesis profile "
+    r"|benchmark|codspeed|metadata|timeout(?: method| func_only)?|created): |hypothesis profile "
     r"|scheduling tests via |bringing up nodes|collecting \.\.\.$"
 )
 _COUNT = r"(?:collecting \.\.\. )?collected \d+ items?|\d+ workers? \[\d+ items?\]"
@@ -47,9 +49,9 @@ def _sections(lines: list[str]) -> list[Section]:
     return sections
 
 
-def _body(lines: list[str], name: str) -> list[Item]:
+def _body(lines: list[str], name: str, job: Job) -> list[Item]:
     cuts = [index for index, line in enumerate(lines) if re.match(_CAPTURED, line)]
-    body = python_trace.parse(lines[: cuts[0]] if cuts else lines, name)
+    body = python_trace.parse(lines[: cuts[0]] if cuts else lines, name, job)
     for start, stop in zip(cuts, [*cuts[1:], len(lines)], strict=False):
         stream, phase = re.findall(_CAPTURED, lines[start])[0]
         title = f"{stream}:" if phase == "call" else f"{stream} in {phase}:"
@@ -58,7 +60,7 @@ def _body(lines: list[str], name: str) -> list[Item]:
     return body
 
 
-def _failures(lines: list[str]) -> tuple[list[str], list[Failure]]:
+def _failures(lines: list[str], job: Job) -> tuple[list[str], list[Failure]]:
     """The lines before the first title, and the failures."""
     cuts = [index for index, line in enumerate(lines) if re.match(_TITLE, line)]
     failures = []
@@ -66,7 +68,7 @@ def _failures(lines: list[str]) -> tuple[list[str], list[Failure]]:
         error, phase, name = re.findall(_TITLE, lines[start])[0]
         word = f"ERROR at {phase} of" if phase else "ERROR collecting" if error else "FAILED"
         file, name = (name, "") if error and not phase else ("", name.removeprefix("[doctest] "))
-        failures.append(Failure(word, file, name, _body(lines[start + 1 : stop], name), -1))
+        failures.append(Failure(word, file, name, _body(lines[start + 1 : stop], name, job), -1))
     return lines[: cuts[0]] if cuts else lines, failures
 
 
@@ -82,22 +84,37 @@ def _summary(lines: list[str], failures: list[Failure]) -> tuple[list[str], list
         key = (failure.word.split()[0], failure.name or failure.file)
         waiting.setdefault(key, []).append(failure)
     rest, untold = [], []
+    below: list[str] = []  # with -vv, or in CI, a message has all of its lines
     for line in reversed(lines):  # a cut start has lost the first failures
         if match := re.match(_SUMMARY, line):
             word, file, name, message = match.groups("")
             if same := waiting.get((word, _dotted(name) or file)):
                 failure = same.pop()
                 failure.file, failure.name = file, name
+                rest += _not_in(failure, below)
             else:
-                untold.append(Failure(word, file, name, [message] if message else []))
-        elif not line.startswith("PASSED "):
-            rest.append(line)
-    return rest[::-1], untold[::-1]
+                text = "\n".join(filter(None, [message, *reversed(below)]))
+                untold.append(Failure(word, file, name, [text] if text else []))
+            below = []
+        elif re.match(_OTHER_OUTCOME, line):
+            rest += below if line.startswith("PASSED ") else [*below, line]
+            below = []
+        else:
+            below.append(line)
+    return (rest + below)[::-1], untold[::-1]
+
+
+def _not_in(failure: Failure, lines: list[str]) -> list[str]:
+    texts = (item for item in failure.body if isinstance(item, str)) if lines else ()
+    told = {line.strip(" +") for text in texts for line in text.split("\n")}
+    told.add("")
+    return [line for line in lines if line.strip(" +").removesuffix(python_trace.HINT) not in told]
 
 
 def _progress(lines: list[str], job: Job, *, finished: bool, told: bool) -> list[str]:
     """`told`: a later section names the failed tests."""
     result, outcomes = [], []
+    header = f"{_HEADER}|{_COUNT}" if finished else _HEADER
     last = next((line for line in reversed(lines) if line), "")
     for line in lines:
         is_spent = finished or line is not last  # the last line tells where a run died
@@ -112,7 +129,7 @@ def _progress(lines: list[str], job: Job, *, finished: bool, told: bool) -> list
         elif line and (match := re.match(_DOTS, line)) and (match["dots"] or "[" in line):
             if not is_spent or not (told or {"F", "E"}.isdisjoint(match["dots"])):
                 result.append(re.sub("  +", " ", line))
-        elif not re.match(_HEADER, line) and not (finished and re.match(_COUNT, line)):
+        elif "WARNING" in line or not re.match(header, line):
             result.append(line)
     result = [re.sub(rf"(?<! ) +{_PERCENT}$", "", line) if finished else line for line in result]
     if any(line.startswith("[gw") for line in lines) and finished:
@@ -120,24 +137,27 @@ def _progress(lines: list[str], job: Job, *, finished: bool, told: bool) -> list
     return result + lay_out(outcomes, "::", job)
 
 
-def _warnings(lines: list[str]) -> list[str]:
+def _warnings(lines: list[str], job: Job) -> list[str]:
     """Each warning with its place. The test that met it is named if it was the only one."""
-    found: list[findings.Finding] = []
+    found: list[tuple[str, str, list[str]]] = []
     rest: list[str] = []
     tests: list[str] = []
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if match := re.match(_WARNING, line):
             test = tests[0].partition("::")[2] if len(tests) == 1 else ""
-            found.append((match[1], f"{match[2]}({test})" if test else match[2], match[3]))
+            found.append((match[1], f"{match[2]}({test})" if test else match[2], [match[3]]))
             tests = []
         elif line.startswith("  ") and found:
-            if following or not line.startswith("    "):
-                found[-1] = (*found[-1][:2], f"{found[-1][2]}\n{line.strip()}")
+            if following or not line.startswith("    ") or job.lossless:
+                found[-1][2].append(line.strip())
+            else:
+                job.leave_out(1)
         elif re.match(r"\S+(?:::|:\d+$|: \d+ warnings?$)", line):
             tests.append(line)
         elif line and not line.startswith("-- Docs: "):
             rest.append(line)
-    return [*(findings.lay_out(found) if found else []), *rest]
+    warnings = [(file, place, "\n".join(texts)) for file, place, texts in found]
+    return [*(findings.lay_out(warnings) if warnings else []), *rest]
 
 
 def _untitled(lines: list[str], job: Job, *, is_cut: bool) -> list[str]:
@@ -145,10 +165,10 @@ def _untitled(lines: list[str], job: Job, *, is_cut: bool) -> list[str]:
     bodies, start = [], 0
     for index, line in enumerate([] if is_cut else lines):
         if match := re.match(_ONE_LINE, line):
-            told = _body(lines[start:index], "") or [match[3]]
+            told = _body(lines[start:index], "", job) or [match[3]]
             bodies.append([(match[1], match[2], "", ""), *told])
             start = index + 1
-    bodies.append(_body(lines[start:], ""))
+    bodies.append(_body(lines[start:], "", job))
     return lay_out([Failure("", "", "", body) for body in bodies], "", job)
 
 
@@ -162,7 +182,7 @@ def _session(sections: list[Section], job: Job) -> list[str]:
     for title, lines in sections:
         is_cut = not title and any(line.startswith("E   ") for line in lines)
         if title in ("FAILURES", "ERRORS") or is_cut:
-            untitled, found = _failures(lines)
+            untitled, found = _failures(lines, job)
             before += _untitled(untitled, job, is_cut=is_cut)
             failures += found
         elif title == "short test summary info" or (not title and _is_summary(lines)):
@@ -172,7 +192,7 @@ def _session(sections: list[Section], job: Job) -> list[str]:
         elif title in ("", "test session starts"):
             before += _progress(lines, job, finished=finished, told=told)
         elif title.startswith("warnings summary"):
-            after += _warnings(lines)
+            after += _warnings(lines, job)
         else:
             is_plain = title in ("totals", "last words", "tests coverage")
             after += lines if is_plain else [f"== {title}", *lines]

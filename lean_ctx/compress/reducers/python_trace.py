@@ -1,14 +1,20 @@
 """Reads a Python traceback, in the interpreter's style or one of pytest's, into frames and text."""
 
 import re
+from itertools import groupby
 from textwrap import dedent
 
+from lean_ctx.compress.job import Job
 from lean_ctx.compress.reducers.failed_test import Item, Values, is_library
 
+HINT = ", use -vv to show"
 _NATIVE = r'  File "(?P<file>[^"]+)", line (?P<line>\d+)(?:, in (?P<function>.+))?$'
 _SHORT = r"(?P<file>\S.{0,400}?):(?P<line>\d+): in (?P<function>\S+)$"
 _LONG_END = r"(?P<file>\S.{0,400}?):(?P<line>\d+):(?: [\w.]+)?$"
-_RUNNER = r"[/\\](?:_pytest|pluggy|importlib|unittest)[/\\]|^<frozen importlib"
+_RUNNER = (
+    r"(?:-packages|python3[.\dt]*|\\Lib)[/\\](?:_pytest|pluggy|importlib|unittest)[/\\]"
+    r"|^<frozen importlib"
+)
 _NOISE = (
     r"[ ^~]*$|(?:_ )+_?$|Traceback(?: \(most recent call last\))?:$|\[gw\d+\] \w+ -- Python "
     r"|Hint: make sure your test modules|ImportError while importing test module"
@@ -26,6 +32,12 @@ _LONG_VALUE = 60
 _TELLING = 5  # a shorter value may stand in the error by chance
 
 
+class _Text(str):
+    """A line that is no part of a traceback."""
+
+    __slots__ = ()
+
+
 def _error(lines: list[str]) -> str:
     """pytest's `E` lines. What explains an assertion need not repeat its long values."""
     kept = [line[1:] for line in lines if not re.match(_ERROR_NOISE, line[1:])]
@@ -37,7 +49,7 @@ def _error(lines: list[str]) -> str:
             if len(value) > _LONG_VALUE and value in first:
                 value = value[: _LONG_VALUE // 3] + "…"
             line = re.sub(r" at 0x[0-9a-f]+>", ">", f"{match[1]} {value}{equals}{source}")
-        result.append(line.removesuffix(", use -vv to show"))
+        result.append(line.removesuffix(HINT))
     return "\n".join(result)
 
 
@@ -63,13 +75,16 @@ def _run(lines: list[str], start: int, prefixes: tuple[str, ...]) -> int:
     return start
 
 
-def _statement(source: list[str]) -> str:
+def _statement(source: list[str], job: Job) -> str:
     """The source from the `>` mark on, without its underlines."""
     rows = [row[1:].strip() for row in source if row.strip(" ^~")]
-    return "\n".join(rows if len(rows) <= _STATEMENT_LINES else rows[:1])
+    if len(rows) > _STATEMENT_LINES and not job.lossless:
+        job.leave_out(1)
+        del rows[1:]
+    return "\n".join(rows)
 
 
-def _long_entry(lines: list[str], name: str) -> list[Item]:
+def _long_entry(lines: list[str], name: str, job: Job) -> list[Item]:
     """Arguments, the function up to the `>` mark, `E` lines, locals, and last the place."""
     *lines, last = lines
     file, number = re.findall(f"^{_LONG_END}", last)[0]
@@ -80,7 +95,10 @@ def _long_entry(lines: list[str], name: str) -> list[Item]:
     source = [line for line in lines[:mark] if line.startswith("    ")]
     others = [line for line in [*lines[:mark], *lines[error_end:]] if line[:4].strip()]
     functions = re.findall(r"(?m)^ +(?:async )?def (\w+)", "\n".join(source))
-    frame = (file, number, "".join(functions[:1]), _statement(lines[mark:error_start]))
+    frame = (file, number, "".join(functions[:1]), _statement(lines[mark:error_start], job))
+    if job.lossless:
+        return [*filter(None, ["\n".join(source)]), frame, *others, *error]
+    job.leave_out(len(source) > 1)  # a lone `def` line has said its name
     values = [] if is_library(file) else _values(others, name, "".join(error))
     return [frame, *values, *error]
 
@@ -98,30 +116,31 @@ def _long_entry_end(lines: list[str], start: int) -> tuple[int, bool]:
     return len(lines), False
 
 
-def _add_text(items: list[Item], line: str) -> None:
-    if line in _CHAINED:
-        items.append(_CHAINED[line])
-    elif items and type(last := items[-1]) is str and last not in _CHAINED.values():
-        items[-1] = f"{last}\n{line}"
-    else:
-        items.append(line)
+def _with_texts_joined(items: list[Item]) -> list[Item]:
+    result: list[Item] = []
+    for kind, group in groupby(items, type):
+        run = list(group)
+        result += ["\n".join(map(str, run))] if kind is _Text else run
+    return result
 
 
-def parse(lines: list[str], name: str) -> list[Item]:
+def parse(lines: list[str], name: str, job: Job) -> list[Item]:
     items: list[Item] = []
+    values: set[Item] = set()
     index = searched = 0
     while index < len(lines):
         line, end = lines[index], index + 1
         if index >= searched:
             searched, is_entry = _long_entry_end(lines, index)
             if is_entry:
-                entry = _long_entry(lines[index : searched + 1], name)
-                items += [item for item in entry if type(item) is not Values or item not in items]
+                entry = _long_entry(lines[index : searched + 1], name, job)
+                items += [item for item in entry if item not in values]
+                values.update(item for item in entry if type(item) is Values)
                 index = searched + 1
                 continue
         if match := re.match(_NATIVE, line) or re.match(_SHORT, line):
             end = _run(lines, end, ("    ",))
-            code = _statement(lines[index + 1 : end])
+            code = _statement(lines[index + 1 : end], job)
             items.append(
                 (
                     match["file"],
@@ -134,6 +153,7 @@ def parse(lines: list[str], name: str) -> list[Item]:
             end = _run(lines, end, ("E ", "E"))
             items.append(_error(lines[index:end]))
         elif not re.match(_NOISE, line):
-            _add_text(items, line)
+            items.append(_CHAINED.get(line) or _Text(line))
         index = end
+    items = _with_texts_joined(items)
     return [item for item in items if isinstance(item, str) or not re.search(_RUNNER, item[0])]

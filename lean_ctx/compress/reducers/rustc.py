@@ -28,7 +28,8 @@ class _Diagnostic:
         self.file, self.line, self.column = place.groups()
         self.source = ""
         self.remarks: list[str] = []
-        lint = re.search(r"rust-clippy/\S+#(\w+)", "\n".join(body))
+        self.excerpt: list[str] = []
+        lint = re.search(r"rust-clippy/\S{1,60}#(\w+)", "\n".join(body))
         self.lint = f" [{lint[1]}]" if lint else ""
         self._section, self._file, self._number, self._code = "", self.file, "", ""
         self._fixes_own_line = False
@@ -46,6 +47,7 @@ class _Diagnostic:
                 self.remarks[-1] += f" ({self._where(place[2])})"
         elif code := re.match(_CODE, line):
             self._number, self._code = code[1], code[3] or ""
+            self.excerpt.append(self._code.strip("/| "))
             if code[2] in "+~" and self._code.strip():
                 self._add_fix()
             elif not self._section and (self._file, self._number) == (self.file, self.line):
@@ -117,8 +119,9 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
     titles = Counter(item.title for item in items if isinstance(item, _Diagnostic))
 
     def finding(item: _Diagnostic) -> Finding:
-        if item.lint or item.title.startswith("warning"):
-            return item.file, item.line, item.as_lint(is_repeated=titles[item.title] > 1)
-        return item.file, item.line, item.as_error()
+        is_lint = item.lint or item.title.startswith("warning")
+        text = item.as_lint(is_repeated=titles[item.title] > 1) if is_lint else item.as_error()
+        job.leave_out(not all(code in text for code in item.excerpt))
+        return item.file, item.line, text
 
     return arrange([item if isinstance(item, str) else finding(item) for item in items])

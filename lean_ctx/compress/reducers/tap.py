@@ -62,7 +62,9 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
             while index < len(lines) and lines[index] != f"{margin}...":
                 index += 1
             index += 1
-        fields = _fields(lines[start + 1 : index - 1] if index > start else [])
+        block = lines[start + 1 : index - 1] if index > start else []
+        result += [each for each in block if each and not each.startswith(margin)]
+        fields = _fields([each for each in block if not each or each.startswith(margin)])
         if match[2] and fields.get("failureType") != "'subtestsFailed'":
             path = [name for depth, name in suites if depth < len(match[1])]
             failures.append(_failure(" > ".join([*path, match[3]]), fields, job))

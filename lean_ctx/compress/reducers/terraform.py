@@ -34,7 +34,7 @@ def _flattened(attribute: list[str], sign: str) -> list[str]:
     lines, margin = [""], 0
     for line in attribute:
         if margin and not re.match(rf" {{{margin - 4}}}EOT\b", line):
-            lines.append(Final(line[margin - 2 :]))
+            lines.append(Final(line.removeprefix(" " * (margin - 2))))
             continue
         if not line.strip():
             continue

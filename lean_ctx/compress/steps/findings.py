@@ -8,6 +8,7 @@ from lean_ctx.compress.steps.paths import quoted, shared_folder
 type Finding = tuple[str, str, str]  # file, line, message
 
 _VALUE = r"""('[^'\n]*'|"[^"\n]*"|`[^`\n]*`|‘[^’\n]*’|\b\d+\b)"""
+_COLUMN = r"[:,](\d+)"
 _MANY_VARIANTS = 8
 _LIKEWISE = ", and likewise:"
 
@@ -86,6 +87,30 @@ def lay_out(findings: list[Finding]) -> list[str]:
     return "\n".join(cheapest(*layouts)).split("\n")
 
 
+class _Found:
+    def __init__(self, match: re.Match[str], step: Step, file: str) -> None:
+        named = match.groupdict()
+        self.file = (named.get("file") or file).removeprefix("./")
+        self.line = named.get("line") or ""
+        column = self.line and re.match(_COLUMN, match.string[match.end("line") :])
+        self.column = f":{column[1]}" if column else ""
+        self.message = [match.expand(step["with"]).strip() if "with" in step else named["message"]]
+
+
+def _laid_out(group: list[_Found], job: Job) -> list[str]:
+    """A column is given where it alone tells two findings apart."""
+    plain = [(found.file, found.line, "\n".join(found.message)) for found in group]
+    seen: dict[Finding, bool] = {}
+    for finding in plain:
+        seen[finding] = job.lossless or finding in seen
+    return lay_out(
+        [
+            (file, line + found.column * seen[file, line, message], message)
+            for (file, line, message), found in zip(plain, group, strict=True)
+        ]
+    )
+
+
 def findings(lines: list[str], step: Step, job: Job) -> list[str]:
     """An unknown line ends a group, so that it stays next to the finding that it may explain."""
     is_finding = job.matcher(step["findings"])
@@ -93,19 +118,16 @@ def findings(lines: list[str], step: Step, job: Job) -> list[str]:
         job.matcher(step[key]) if key in step else lambda _: None for key in ("heading", "detail")
     )
     result: list[str] = []
-    group: list[Finding] = []
+    group: list[_Found] = []
     file = ""
     for index, line in enumerate(lines):
         if (match := is_finding(line)) and (file or "file" in match.groupdict()):
-            named = match.groupdict()
-            message = match.expand(step["with"]).strip() if "with" in step else named["message"]
-            place = named.get("file") or file
-            group.append((place.removeprefix("./"), named.get("line") or "", message))
+            group.append(_Found(match, step, file))
         elif (match := is_heading(line)) and any(map(is_finding, lines[index + 1 : index + 2])):
             file = match["file"]
         elif group and is_detail(line):
-            group[-1] = (*group[-1][:2], f"{group[-1][2]}\n{line}")
+            group[-1].message.append(line)
         elif line or not group:
-            result += [*lay_out(group), line] if group else [line]
+            result += [*_laid_out(group, job), line] if group else [line]
             group = []
-    return result + lay_out(group) if group else result
+    return result + _laid_out(group, job) if group else result

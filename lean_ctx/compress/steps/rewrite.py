@@ -4,17 +4,31 @@ from itertools import groupby
 
 from lean_ctx.compress.job import Final, Job, Step
 
+_WORTH_A_NOTE = 40  # characters
+
 
 def replace(lines: list[str], step: Step, job: Job) -> list[str]:
-    substitute, template = job.compile(step["replace"]).sub, step.get("with", "")
-    if not step.get("multiline"):
-        return [line if type(line) is Final else substitute(template, line) for line in lines]
+    """With `what`, each replacement leaves out one of those, and a note counts them."""
+    if "what" in step and job.lossless:
+        return lines
+    substitute, template = job.compile(step["replace"]).subn, step.get("with", "")
     result: list[str] = []
+    total = 0
     for kind, run in groupby(lines, type):
         if kind is Final:
             result += run
-        elif text := substitute(template, "\n".join(run) + "\n"):
-            result += text.removesuffix("\n").split("\n")
+        elif step.get("multiline"):
+            text, amount = substitute(template, "\n".join(run) + "\n")
+            result += text.removesuffix("\n").split("\n") if text else []
+            total += amount
+        else:
+            texts, amounts = zip(*(substitute(template, line) for line in run), strict=True)
+            result += texts
+            total += sum(amounts)
+    if "what" in step:
+        if len("".join(lines)) - len("".join(result)) < _WORTH_A_NOTE:
+            return lines
+        job.leave_out(total, step["what"])
     return result
 
 

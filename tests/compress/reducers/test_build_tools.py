@@ -3,7 +3,6 @@
 import random
 
 import pytest
-import yaml
 
 from lean_ctx import paths
 from lean_ctx.compress import library
@@ -76,13 +75,6 @@ def test_a_lossless_plan_keeps_the_old_values():
     assert "retention = 14" in shown(case.command, case.stdout, 0, lossless=True)
 
 
-def test_aliased_manifests_mean_the_same():
+def test_manifests_can_be_pasted():
     case = recorded("kubernetes/manifests", "a chart")
-
-    def one_document(text):  # an alias reaches back into earlier documents
-        items = (document.strip("\n") for document in text.split("---\n")[1:])
-        return yaml.safe_load("".join("-\n " + item.replace("\n", "\n ") + "\n" for item in items))
-
-    text = shown(case.command, case.stdout, 0)
-    assert ": *" in text
-    assert one_document(text) == one_document(case.stdout)
+    assert shown(case.command, case.stdout, 0) == case.stdout

@@ -66,10 +66,10 @@ def test_a_log_s_times_are_not_taken_for_files_and_line_numbers():
     assert run("grep -n needle app.txt").splitlines()[3] == f"4:{lines[3]}"
 
 
-def test_neighbouring_matches_keep_their_indentation():
+def test_matches_keep_their_indentation():
     write("src/a.py", ["    if needle:", "        needle()", "", "    return needle"])
     assert run("grep -rn needle src") == (
-        "src/a.py:\n1     if needle:\n2         needle()\n4 return needle\n"
+        "src/a.py:\n1     if needle:\n2         needle()\n4     return needle\n"
     )
 
 
