@@ -34,7 +34,7 @@ class Sums:
     overhead_tokens: int = 0
 
     def __add__(self, other: Sums) -> Sums:
-        return Sums(*map(add, vars(self).values(), vars(other).values()))
+        return Sums(*map(add, vars(self).values(), vars(other).values(), strict=True))
 
     @property
     def spent_tokens(self) -> int:

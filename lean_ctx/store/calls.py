@@ -70,14 +70,16 @@ def record(call: Call) -> None:
         pass
 
 
+def _is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) <= 10
+
+
 def parse(lines: list[str]) -> list[dict[str, str]]:
     """Lines that are torn, or of another version, are passed over."""
     rows = (line.split("\t") for line in lines)
     whole = (row[1:] for row in rows if row[0] == VERSION and len(row) == len(FIELDS) + 1)
     found = (dict(zip(FIELDS, row, strict=True)) for row in whole)
-    return [
-        row for row in found if all(row[it].isdecimal() and len(row[it]) < 12 for it in _NUMBERS)
-    ]
+    return [row for row in found if all(_is_number(row[name]) for name in _NUMBERS)]
 
 
 def latest(containing: str = "", size: int = 1_000_000) -> list[dict[str, str]]:

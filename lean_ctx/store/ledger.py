@@ -56,7 +56,10 @@ _SCHEMA = (
 )
 _SCRATCH = (
     "CREATE TEMP TABLE batch (day, kind, way, agent, conversation, project, name, pattern,"
-    " cache_hit, times, raw, passed, shown)",
+    " cache_hit, times, raw, passed, shown, "
+    + ", ".join(f"{name} AS ({expression}) STORED" for name, expression in MEASURES.items())
+    + ")",
+    f"CREATE TEMP TABLE part (dimension, project, key, day, {', '.join(MEASURES)})",
     f"CREATE TEMP TABLE extra {_SUMS}",  # for one report: what `sums` does not hold
 )
 _BLOCK = 1 << 20
@@ -99,16 +102,20 @@ def _grouped(block: bytes, since: int) -> _Groups:
 def _add(ledger: sqlite3.Connection, table: str, groups: _Groups) -> None:
     rows = ((*key, *sums) for key, sums in groups.items())
     ledger.executemany(f"INSERT INTO batch VALUES ({', '.join('?' * 13)})", rows)
-    sums = ", ".join(f"sum({expression})" for expression in MEASURES.values())
+    sums = ", ".join(f"sum({name})" for name in MEASURES)
     added = ", ".join(f"{name} = {name} + excluded.{name}" for name in MEASURES)
     for dimension, key in DIMENSIONS.items():
-        for project in ("project", f"'{EVERY_PROJECT}'"):
-            ledger.execute(
-                f"INSERT INTO {table} SELECT '{dimension}', {project}, {key}, day, {sums}"
-                f" FROM batch WHERE ({key}) IS NOT NULL GROUP BY 2, 3, 4"
-                f" ON CONFLICT DO UPDATE SET {added}"
-            )
+        ledger.execute(
+            f"INSERT INTO part SELECT '{dimension}', project, {key}, day, {sums}"
+            f" FROM batch WHERE ({key}) IS NOT NULL GROUP BY 2, 3, 4"
+        )
+    for select in (
+        "SELECT * FROM part WHERE true",
+        f"SELECT dimension, '{EVERY_PROJECT}', key, day, {sums} FROM part GROUP BY 1, 3, 4",
+    ):
+        ledger.execute(f"INSERT INTO {table} {select} ON CONFLICT DO UPDATE SET {added}")
     ledger.execute("DELETE FROM batch")
+    ledger.execute("DELETE FROM part")
 
 
 def _blocks(file: BinaryIO, start: int, stop: float) -> Iterator[tuple[int, bytes]]:

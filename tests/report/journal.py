@@ -18,19 +18,19 @@ def write(*lines):
 
 
 def run(raw, shown, **fields):
-    fields = {"name": "git log", "way": "cli", "project": "/work/shop"} | fields
+    fields = {"name": "git log", "way": "cli", "project": "/srv/shop"} | fields
     return line(raw_tokens=raw, passed_tokens=raw, shown_tokens=shown, **fields)
 
 
 def made_up(count, days, seed=1):
-    """Conversations of 200 calls each, in 20 projects, with 150 commands of which few are common."""
+    """Conversations of 200 calls, in 20 projects, with 150 commands of which few are common."""
     chance, start = random.Random(seed), int(time.time()) - days * DAY
     for number in range(count):
         if number % 200 == 0:
             agent, project = chance.choice(["codex", "claude", ""]), chance.randrange(20)
             place = {
                 "agent": agent,
-                "project": f"/work/p{project}",
+                "project": f"/srv/p{project}",
                 "conversation": f"{number:036}",
             }
         command, raw = int(chance.paretovariate(0.6)) % 150, chance.randrange(5000)
