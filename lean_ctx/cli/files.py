@@ -60,15 +60,15 @@ def read(
 
     path, *others = files = [path.resolve() for path in paths]
     mode = mode or ("task" if task else "full")
+    budget = budget or one.BUDGET
     if others and (lines or symbol):
         raise LeanCtxError("--lines and --symbol take one file")
     if others:
-        mode, budget = "full" if mode == "smart" else mode, budget or smart.MULTI_BUDGET
+        mode = "full" if mode == "smart" else mode
         result = smart.multi_read(files, base=Path.cwd(), mode=mode, task=task, budget=budget)
     elif mode == "smart":
         result = smart.smart_read(path, task=task)
     else:
-        budget = budget or one.BUDGET
         result = one.read(path, mode, lines=lines, symbol=symbol, task=task, budget=budget)
     _show("read", result)
 

@@ -29,7 +29,7 @@ def _executable() -> Iterator[Check]:
     else:
         said = (ran.stdout + ran.stderr).decode(errors="replace").strip()[-300:]
         yield Check("executable", "fault", f"{ours} answers: {said}", "Reinstall lean-ctx.")
-    found = executable.on_path("lean-ctx")
+    found = paths.on_path("lean-ctx")
     others = [path for path in found if not os.path.samefile(path, ours)]
     folder = os.path.dirname(ours)
     if not found:

@@ -45,10 +45,10 @@ def difference(before: str, source: Source) -> str | None:
 
 def committed(source: Source) -> str | None:
     """The file's text in git's HEAD, with the line ends that it has now."""
-    if not (git := paths.on_path("git")):
+    if not (git := paths.program("git")):
         return None
     path = source.path
-    command = [git[0], "-C", str(path.parent), "cat-file", "blob", f"HEAD:./{path.name}"]
+    command = [git, "-C", str(path.parent), "cat-file", "blob", f"HEAD:./{path.name}"]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if done.returncode:
         return None

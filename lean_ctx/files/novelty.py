@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 
 from lean_ctx.files.excerpts import with_gaps
-from lean_ctx.tokens import count
+from lean_ctx.files.result import weight
 
 _WORD = re.compile(r"\w+")
 _COUNTED = re.compile(r"\b[^\W\d]*+\d[\w+/=]*+")  # a number, an ID, a hash or encoded data
@@ -68,7 +68,7 @@ def _informative_lines(lines: list[str]) -> set[int]:
 def without_repeats(lines: list[str], budget: int) -> str:
     """If that is still over `budget`, the middle gives way to the start and the end."""
     kept = sorted(number for number in _informative_lines(lines) if 0 < number <= len(lines))
-    while (tokens := count(text := with_gaps(lines, set(kept)))) > budget and len(kept) > 2:
+    while (tokens := weight(text := with_gaps(lines, set(kept)))) > budget and len(kept) > 2:
         each_end = max(int(len(kept) * 0.47 * budget / tokens), 1)
         kept = kept[:each_end] + kept[-each_end:]
     return text

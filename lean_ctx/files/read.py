@@ -8,12 +8,12 @@ from lean_ctx.files import changes, excerpts, listings, outline
 from lean_ctx.files.novelty import without_repeats
 from lean_ctx.files.readers import Reader, Seen
 from lean_ctx.files.relevance import lines_for_task
-from lean_ctx.files.result import Result, fitting, plural, span
+from lean_ctx.files.result import ANSWER_BYTES, BYTES_A_TOKEN, Result, fitting, plural, span, weight
 from lean_ctx.files.source import Source, load, split_lines
 from lean_ctx.tokens import count
 
 MODES = ("full", "map", "signatures", "diff", "aggressive", "entropy", "task")
-BUDGET = 24_000  # Claude Code refuses a tool result of over 25,000 tokens
+BUDGET = ANSWER_BYTES // BYTES_A_TOKEN
 STUB = "[unchanged; read again if you lack it]\n"
 _STUB_TOKENS = 13
 _NOTE_TOKENS = 30
@@ -21,11 +21,12 @@ _NOTE_TOKENS = 30
 
 def _within(text: str, tokens: int, budget: int, first: int = 0) -> str:
     """The start of `text`, if all is too much. `first` is the file's line that it starts at."""
-    if tokens <= budget:
+    if weight(text, tokens) <= budget:
         return text
     room = max(budget - _NOTE_TOKENS, 1)
-    lines = split_lines(text[: room * 12])
-    kept = fitting(lines if len(text) <= room * 12 else lines[:-1], room)
+    most = room * BYTES_A_TOKEN
+    head = text[:most].encode(errors="replace")[:most].decode(errors="ignore")
+    kept = fitting(split_lines(text[: head.rfind("\n") + 1]), room)
     total = text.count("\n") + (not text.endswith("\n"))
     if not kept:
         start = text[: room // 3]
@@ -33,18 +34,22 @@ def _within(text: str, tokens: int, budget: int, first: int = 0) -> str:
         return f"{start}\n[cut inside a long line; {rest}: use search]\n"
     if first:
         rest = span(first + len(kept), first + total - 1)
-        return f"{''.join(kept)}[cut at {budget} tokens; the rest: lines={rest}]\n"
+        return f"{''.join(kept)}[cut to fit; the rest: lines={rest}]\n"
     rest = plural(total - len(kept), "more line")
-    return f"{''.join(kept)}[cut at {budget} tokens; {rest}: ask for lines or a symbol]\n"
+    return f"{''.join(kept)}[cut to fit; {rest}: ask for lines or a symbol]\n"
 
 
 def _content(source: Source, budget: int) -> str:
     return source.note + _within(source.text, source.tokens, budget, 1) or "[empty file]\n"
 
 
+def _is_briefer(text: str, source: Source, budget: int) -> bool:
+    return (tokens := count(text)) < source.tokens and weight(text, tokens) <= budget
+
+
 def _full(source: Source, reader: Reader | None, budget: int, *, fresh: bool) -> Result:
     content = _content(source, budget)
-    whole = source.tokens <= budget
+    whole = source.weight <= budget
     result = Result(content, source.tokens, "full")
     if not reader:
         return result
@@ -57,7 +62,7 @@ def _full(source: Source, reader: Reader | None, budget: int, *, fresh: bool) ->
         had_all = reader.identified and seen.shown == len(seen.text) > 0
         if had_all and (hunks := changes.difference(seen.text, source)):
             text = f"[changed since your last read]\n{hunks}"
-            if count(text) < min(source.tokens, budget):
+            if _is_briefer(text, source, budget):
                 result = Result(text, min(source.tokens, budget), "diff", cache_hit=True)
                 now = Seen(source.text, len(source.text))
     reader.remember(source.path, now)
@@ -71,7 +76,7 @@ def _diff(source: Source, reader: Reader | None, budget: int) -> Result:
     since = "the last read" if seen and seen.shown else "HEAD"
     if before is not None and (hunks := changes.difference(before, source)) is not None:
         text = f"[{'changed' if hunks else 'unchanged'} since {since}]\n{hunks}"
-        if not hunks or count(text) < min(source.tokens, budget):
+        if not hunks or _is_briefer(text, source, budget):
             if reader and seen and seen.shown and hunks:
                 had_all = reader.identified and seen.shown == len(seen.text)
                 reader.remember(source.path, Seen(source.text, len(source.text), not had_all))

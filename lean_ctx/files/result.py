@@ -7,6 +7,10 @@ from pathlib import Path
 
 from lean_ctx.tokens import count
 
+# Codex and Gemini CLI cut a tool's answer past 40,000 bytes, and Claude Code past 50,000.
+ANSWER_BYTES = 38_000
+BYTES_A_TOKEN = 4
+
 
 @dataclass(frozen=True)
 class Result:
@@ -19,6 +23,11 @@ class Result:
 def unmatched(text: str, mode: str) -> Result:
     """An answer that no plain command gives, and so claims no saving."""
     return Result(text, count(text), mode)
+
+
+def weight(text: str, tokens: int = 0) -> int:
+    """What `text` takes of a read's budget: hosts limit bytes, whatever their tokens."""
+    return max(tokens or count(text), -(-len(text.encode(errors="replace")) // BYTES_A_TOKEN))
 
 
 def plural(number: int, noun: str) -> str:

@@ -8,12 +8,11 @@ from lean_ctx.errors import LeanCtxError
 from lean_ctx.files.outline import file_type, outline_of
 from lean_ctx.files.read import BUDGET, check, read
 from lean_ctx.files.readers import Reader, Seen
-from lean_ctx.files.result import Result, label
+from lean_ctx.files.result import Result, label, weight
 from lean_ctx.files.source import Source, load
 from lean_ctx.tokens import count
 
 SMALL = 2000  # tokens; below this, a second call would cost more than a view saves
-MULTI_BUDGET = 12_000
 MAX_FILES = 200
 _LEAST_SHARE = 50
 
@@ -27,7 +26,7 @@ def _briefer(source: Source, task: str, budget: int) -> Result:
         modes = ["task"] * bool(task.strip())
         modes += ["signatures", "map"] if found and found.symbols else ["entropy"]
     for mode in modes[:-1]:
-        if count((result := read(source.path, mode, task=task)).text) <= budget:
+        if weight((result := read(source.path, mode, task=task)).text) <= budget:
             return result
     return read(source.path, modes[-1], task=task, budget=budget)
 
@@ -36,7 +35,7 @@ def smart_read(path: Path, *, task: str = "", reader: Reader | None = None) -> R
     source = load(path)
     seen = reader.recall(path) if reader else None
     # One who has had the text gets a stub or a diff; one who comes back after a view needs more.
-    returning = seen and (seen.shown or (not task and source.tokens <= BUDGET))
+    returning = seen and (seen.shown or (not task and source.weight <= BUDGET))
     if source.tokens <= SMALL or (returning and file_type(path) != "lock"):
         result = read(path, reader=reader)
     else:
@@ -51,9 +50,9 @@ def smart_read(path: Path, *, task: str = "", reader: Reader | None = None) -> R
 
 def _share(path: Path, mode: str, task: str, budget: int, reader: Reader | None) -> Result:
     source = load(path)
-    if mode == "diff" or (mode == "full" and source.tokens <= budget):
+    if mode == "diff" or (mode == "full" and source.weight <= budget):
         return read(path, mode, reader=reader, budget=budget)
-    if mode != "full" and count((result := read(path, mode, task=task)).text) <= budget:
+    if mode != "full" and weight((result := read(path, mode, task=task)).text) <= budget:
         return result
     return _briefer(source, task, budget)
 
@@ -61,8 +60,8 @@ def _share(path: Path, mode: str, task: str, budget: int, reader: Reader | None)
 def _need(path: Path, mode: str, task: str) -> int:
     try:
         if mode in ("full", "diff"):
-            return load(path).tokens
-        return count(read(path, mode, task=task).text)
+            return load(path).weight
+        return weight(read(path, mode, task=task).text)
     except LeanCtxError:
         return 0
 
@@ -73,7 +72,7 @@ def multi_read(
     base: Path,
     mode: str = "full",
     task: str = "",
-    budget: int = MULTI_BUDGET,
+    budget: int = BUDGET,
     reader: Reader | None = None,
 ) -> Result:
     """Small files come whole, and leave the rest of their share to the larger ones."""
@@ -85,7 +84,9 @@ def multi_read(
     room = budget - sum(count(title) + 4 for title in titles.values())
     if room < _LEAST_SHARE * len(paths):
         least = budget - room + _LEAST_SHARE * len(paths)
-        raise LeanCtxError(f"a budget of {budget} is too small for these files: give {least}")
+        raise LeanCtxError(
+            f"a budget of {budget} is too small for {len(paths)} files: they need {least}"
+        )
     results: dict[Path, Result] = {}
     for path in sorted(paths, key=lambda path: _need(path, mode, task)):
         try:
@@ -93,7 +94,7 @@ def multi_read(
         except LeanCtxError as error:
             result = Result(f"[{str(error).removeprefix(f'{path} ')}]", 0, mode)
         results[path] = result
-        room -= count(result.text)
+        room -= weight(result.text)
         titles[path] += f" [{result.mode}]" * (result.mode != mode)
     text = "".join(f"{titles[path]}\n{results[path].text.removesuffix('\n')}\n" for path in paths)
     raw_tokens = sum(result.raw_tokens for result in results.values())

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
+from lean_ctx.files.result import weight
 from lean_ctx.tokens import count
 
 MAX_BYTES = 64_000_000
@@ -37,6 +38,10 @@ class Source:
     @cached_property
     def tokens(self) -> int:
         return count(self.text)
+
+    @cached_property
+    def weight(self) -> int:
+        return weight(self.text, self.tokens)
 
 
 def split_lines(text: str) -> list[str]:

@@ -88,7 +88,8 @@ def ctx_multi_read(
 
     Modes are those of ctx_read.
     """
-    from lean_ctx.files.smart import MULTI_BUDGET, multi_read
+    from lean_ctx.files.read import BUDGET
+    from lean_ctx.files.smart import multi_read
 
     files, refusals = [], ""
     for path in paths:
@@ -103,7 +104,7 @@ def ctx_multi_read(
         base=context.jail.folder,
         mode=mode.lower(),
         task=task,
-        budget=budget or MULTI_BUDGET,
+        budget=min(budget or BUDGET, BUDGET),
         reader=_reader(context),
     )
     return reply_of(replace(result, text=result.text + refusals))

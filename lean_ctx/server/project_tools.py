@@ -5,6 +5,8 @@ from lean_ctx.server.context import Context, Reply
 from lean_ctx.server.file_tools import reply_of
 from lean_ctx.server.registry import tool
 
+_MOST_TOKENS = 8000  # of a map: more would not reach the model whole
+
 
 @tool(read_only=True)
 def ctx_graph(context: Context, path: str) -> Reply:
@@ -22,7 +24,7 @@ def ctx_architecture(context: Context, path: str = ".", budget: int = 0, task: s
     from lean_ctx.files.architecture import BUDGET, architecture
 
     jail = context.jail
-    folder, room = jail.search(path), budget or BUDGET
+    folder, room = jail.search(path), min(budget or BUDGET, _MOST_TOKENS)
     return reply_of(
         architecture(folder, base=jail.folder, permitted=jail.permits, budget=room, task=task)
     )

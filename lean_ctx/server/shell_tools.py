@@ -6,7 +6,9 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from lean_ctx import paths
 from lean_ctx.errors import LeanCtxError
+from lean_ctx.files.result import ANSWER_BYTES
 from lean_ctx.guard.jail import Refused
 from lean_ctx.hosts import Host
 from lean_ctx.server.context import Context, Reply
@@ -15,7 +17,7 @@ from lean_ctx.server.registry import tool
 if TYPE_CHECKING:
     from lean_ctx.run.context import Context as RunContext
 
-_HALF = 36_000  # bytes. Twice this stays under the 25,000 tokens that Claude Code accepts.
+_HALF = ANSWER_BYTES // 2
 
 
 class _Answer:
@@ -54,13 +56,13 @@ def _run_context(context: Context, folder: Path) -> RunContext:
 def _checked_shell(configured: str) -> str:
     """A shell that reads the line as the guard does. zsh, fish and cmd each have their own way."""
     from lean_ctx.guard.words import program_name
-    from lean_ctx.run.shell import on_path, user_shell
+    from lean_ctx.run.shell import user_shell
 
     shell = user_shell(configured)
     if program_name(shell) in ("bash", "pwsh", "powershell"):
         return shell
     names = ("pwsh", "powershell") if os.name == "nt" else ("bash", "/bin/sh")
-    return next(filter(None, map(on_path, names)), names[-1])
+    return next(filter(None, map(paths.program, names)), names[-1])
 
 
 def _approved(context: Context, command: str, cwd: str) -> tuple[str, Path]:

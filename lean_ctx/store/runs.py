@@ -133,7 +133,7 @@ class Copy:
         self._write(_ABOUT, os.fsencode("\0".join(str(about[field]) for field in Run.FIELDS)))
         self._close()
         folder = os.path.dirname(self._fresh)
-        os.replace(self._fresh, os.path.join(folder, self.id))
+        private.replace(self._fresh, os.path.join(folder, self.id))
         if _is_due(folder, self.size, keep_bytes):
             expire(folder, keep_days, keep_bytes)
 

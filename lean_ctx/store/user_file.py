@@ -7,6 +7,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from lean_ctx.store import private
+
 
 def replace(path: Path, data: bytes) -> None:
     """`path` exists, and is no link. It keeps its owner, mode and attributes."""
@@ -24,7 +26,7 @@ def replace(path: Path, data: bytes) -> None:
                 os.chown(fresh, status.st_uid, status.st_gid)
         shutil.copystat(path, fresh)
         os.utime(fresh)
-        os.replace(fresh, path)
+        private.replace(fresh, str(path))
     except BaseException:
         os.unlink(fresh)
         raise

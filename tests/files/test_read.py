@@ -183,7 +183,7 @@ def test_following_the_notes_gives_a_long_file_whole(module):
     while True:
         part = read(module, lines=lines, budget=1500).text
         assert count(part) <= 1500
-        shown, _, rest = part.partition("[cut at 1500 tokens; the rest: lines=")
+        shown, _, rest = part.partition("[cut to fit; the rest: lines=")
         text, lines = text + shown, rest.rstrip("]\n")
         if not lines:
             break
@@ -192,7 +192,7 @@ def test_following_the_notes_gives_a_long_file_whole(module):
 
 def test_one_huge_line_is_cut(make):
     text = read(make({"a.json": '{"a": 1},' * 200_000})).text
-    assert count(text) <= 24_000 and "cut inside a long line" in text
+    assert count(text) <= 9500 and "cut inside a long line" in text
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -141,3 +141,18 @@ async def test_the_config_widens_the_jail_without_a_restart(project):
         write_config(f"extra_roots = ['{outside}']")
         assert "far away" in await answer(client, "ctx_search", pattern="far", path=str(outside))
         await refusal(client, "ctx_edit", path="../outside/notes.txt", old="far", new="near")
+
+
+@pytest.mark.parametrize("line", [" " * 60 + "wide = {}", "名前{} = '日本語の文字列です'"])
+async def test_no_answer_is_longer_than_hosts_pass_on(project, line):
+    for name in ("one.py", "two.py"):
+        (project / name).write_text("\n".join(map(line.format, range(3000))), "utf-8")
+    async with in_process() as client:
+        texts = [
+            await answer(client, "ctx_read", path="one.py"),
+            await answer(client, "ctx_read", path="one.py", lines="2-"),
+            await answer(client, "ctx_multi_read", paths=["one.py", "two.py"], budget=99_999),
+            await answer(client, "ctx_search", pattern="=", context_lines=2),
+        ]
+    assert all(len(text.encode()) <= 38_000 for text in texts)
+    assert "the rest: lines=" in texts[0]

@@ -58,7 +58,7 @@ async def test_output_is_that_of_the_command_line_and_can_be_expanded(project):
         )
         assert "fetched item 77 of" in await answer(client, "ctx_expand", grep=" 77 ")
         raw = await answer(client, "ctx_shell", command=command, raw=True)
-        assert raw.count("\n") > 2000 and "bytes omitted" in raw and raw.endswith("2999 of 3000\n")
+        assert raw.count("\n") > 1000 and "bytes omitted" in raw and raw.endswith("2999 of 3000\n")
     kinds = [row["kind"] for row in recorded() if row["way"] == "mcp"]
     assert kinds == ["overhead", "run", "refetch", "refetch", "refetch", "run"]
 
