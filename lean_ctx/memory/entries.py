@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import sqlite3
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from lean_ctx.errors import LeanCtxError
@@ -62,7 +63,7 @@ def checked_text(text: str) -> str:
 
 
 def checked_kind(kind: str) -> str:
-    kind = "-".join(storable(kind).lower().split()) or DEFAULT_KIND
+    kind = "-".join(unicodedata.normalize("NFKC", storable(kind)).lower().split()) or DEFAULT_KIND
     if not re.fullmatch(r"[\w-]{1,40}", kind):
         raise LeanCtxError(f"{kind[:50]!r} cannot be a kind: use one word, such as decision")
     return kind

@@ -1,6 +1,7 @@
 """Export and import of a scope, as JSON Lines."""
 
 import json
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
@@ -46,6 +47,8 @@ def parse(lines: Iterable[bytes]) -> list[records.Record]:
             cause = str(error)
             if isinstance(error, UnicodeDecodeError) or b"\0" in line:
                 cause = "not UTF-8: save the file again as UTF-8"
+            elif line.removeprefix(BOM_UTF8).lstrip().startswith(b"["):
+                cause = "a JSON array, not one object on each line: `jq -c '.[]'` converts it"
             elif isinstance(error, json.JSONDecodeError):
                 cause = f"not one whole JSON object ({error.msg}, column {error.colno})"
             raise LeanCtxError(f"line {number}: {cause}. Nothing was imported.") from None

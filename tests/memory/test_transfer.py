@@ -74,7 +74,8 @@ def test_a_file_as_windows_saves_it(memory):
     ("line", "cause"),
     [
         (b"{oops", "not one whole JSON object"),
-        (b'["text"]', "must be an object"),
+        (b'"text"', "must be an object"),
+        (b"[", "a JSON array"),
         (b'{"note": "x"}', "`text`: Field required"),
         (b'{"text": 5}', "`text`: .* string"),
         (b'{"text": " "}', "empty"),
