@@ -64,7 +64,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="lean-ctx")
+        app(prog_name="lean-ctx", windows_expand_args=False)
     except (LeanCtxError, OSError) as error:
         sys.exit(f"lean-ctx: {error}")
     except Exception as error:

@@ -93,13 +93,6 @@ def _prepare(request: Request) -> tuple[str, Presenter | None]:
         return shell, None
 
 
-def _streams_are_one() -> bool:
-    first, second = os.fstat(1), os.fstat(2)
-    if sys.platform == "win32" and not first.st_ino:  # consoles and pipes have no identity there
-        return os.isatty(1) and os.isatty(2)
-    return os.path.samestat(first, second)
-
-
 def _capture(child: system.Child, presenter: Presenter) -> int:
     lost: list[OSError] = []
 
@@ -145,7 +138,7 @@ def _run(request: Request, instead: list[str] | None) -> int:
     try:
         if presenter is None:
             return system.run_bare(arguments)
-        child = system.Child(arguments, merged=_streams_are_one())
+        child = system.Child(arguments, merged=system.streams_are_one())
     except (OSError, ValueError) as error:
         is_missing = isinstance(error, FileNotFoundError | ValueError)
         cause = "command not found" if is_missing else getattr(error, "strerror", error)

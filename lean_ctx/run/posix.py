@@ -58,6 +58,10 @@ def _spawn(arguments: list[str], descriptors: dict[int, int]) -> int:
     return _spawn(_as_script(arguments), descriptors)
 
 
+def streams_are_one() -> bool:
+    return os.path.samestat(os.fstat(1), os.fstat(2))
+
+
 def write(side: int, data: bytes) -> None:
     view = memoryview(data)
     while view:

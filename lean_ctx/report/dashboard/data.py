@@ -15,7 +15,7 @@ from lean_ctx.store import ledger, runs
 
 type Json = dict[str, object]
 
-_ROWS, _RUNS, _BARS = 8, 50, 92
+_ROWS, _RUNS, _BARS = 6, 50, 92
 _PAGE_BYTES = 1_000_000
 
 
