@@ -76,7 +76,8 @@ def test_every_command_and_option_that_is_named_exists(page):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", re.sub("`.*?`", "", text(page))):
         name, _, anchor = target.partition("#")
-        assert (other := page.parent / name if name else page).exists(), target
+        other = page.parent / name if name else page
+        assert other.exists(), target
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", text(other).lower())
             assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings], (
