@@ -3,6 +3,10 @@
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 APP = "lean-ctx"
 _PACKAGE = os.path.dirname(__file__)
 _SUPPORT = "Library/Application Support"
@@ -16,7 +20,9 @@ def _user_dir(kind: str) -> str:
     if home := os.environ.get("LEAN_CTX_HOME"):
         home = os.path.abspath(os.path.expanduser(home))
         return home if kind == "config" else os.path.join(home, kind)
-    # platformdirs costs most of a Python start, so its two commonest answers are given here.
+    # platformdirs costs most of a Python start, so its commonest answers are given here.
+    if sys.platform == "win32" and os.path.isabs(local := os.environ.get("LOCALAPPDATA", "")):
+        return os.path.join(local, APP, *["Cache"] * (kind == "cache"))
     home = os.environ.get("HOME", "")
     if sys.platform in _UNDER_HOME and home.startswith("/"):
         base = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
@@ -57,7 +63,8 @@ def shipped(name: str) -> str:
 def project_root(folder: str) -> str:
     """The nearest folder at or above `folder` that holds `.git`, else `folder` itself."""
     current = folder
-    while not os.path.exists(os.path.join(current, ".git")):
+    temp = ("/tmp", os.environ.get("TMPDIR"))  # Codex's sandbox puts an empty `.git` there
+    while current in temp or not os.path.exists(os.path.join(current, ".git")):
         parent = os.path.dirname(current)
         if parent == current:
             return folder
@@ -65,10 +72,20 @@ def project_root(folder: str) -> str:
     return current
 
 
-def on_path(program: str) -> list[str]:
-    """Every `program` on PATH, in order. The current folder is never searched."""
+def _programs(name: str) -> Iterator[str]:
+    """Unlike Windows and `shutil.which`, this never looks in the current folder."""
     import shutil
 
-    folders = filter(os.path.isabs, os.get_exec_path())
-    found = (shutil.which(os.path.join(folder, program)) for folder in folders)
-    return list(dict.fromkeys(filter(None, found)))
+    folders = filter(os.path.isabs, (each.strip('"') for each in os.get_exec_path()))
+    places = [name] if os.path.dirname(name) else (os.path.join(at, name) for at in folders)
+    return filter(None, map(shutil.which, places))
+
+
+def on_path(name: str) -> list[str]:
+    """Every program of that name on PATH, in order."""
+    return list(dict.fromkeys(_programs(name)))
+
+
+def program(name: str) -> str | None:
+    """The one that a shell would start. `name` may be a path."""
+    return next(_programs(name), None)

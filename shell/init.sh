@@ -92,12 +92,23 @@ if [[ $lean_ctx_terminal$lean_ctx_top && :${SHELLOPTS-}: != *:posix:* ]]; then
         if [[ ${ZSH_VERSION-} ]]; then builtin whence -p -- "$1"; else builtin type -P -- "$1"; fi
     }
 
+    # Git Bash rewrites an argument such as /api for our Python, as for any Windows program.
+    # Its own programs and scripts would have got it as typed.
+    function lean_ctx_can_start {
+        if [[ $lean_ctx_claim != - ]]; then
+            lean_ctx_exists "$1" >/dev/null
+        else
+            set -- "$(lean_ctx_exists "$1")"
+            [[ $1 != /bin/* && $1 != /usr/bin/* && $1 -ef ${1%.exe}.exe ]]
+        fi
+    }
+
     function lean_ctx_run {
         local code=0 missed=
         case "$1 ${2-}" in 'grep -q'* | 'rg -q'*) missed=1 ;; esac
         if [[ -z $missed${lean_ctx_off-} && $lean_ctx_pid == "$$" && ! -e /dev/fd/8 ]] &&
             [[ -x $lean_ctx_python && -r $lean_ctx_launcher ]] &&
-            lean_ctx_is_typed "$1" && lean_ctx_is_read && lean_ctx_exists "$1" >/dev/null; then
+            lean_ctx_is_typed "$1" && lean_ctx_is_read && lean_ctx_can_start "$1"; then
             # Before it runs anything, lean-ctx moves descriptor 8 to the end of its file.
             # shellcheck disable=SC2094
             {

@@ -28,8 +28,16 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.setenv("PATH", str(BIN), prepend=os.pathsep)
     monkeypatch.setenv("LANG", "C.UTF-8")
-    if os.name == "nt":  # its folders do not follow HOME
-        monkeypatch.setenv("LEAN_CTX_HOME", str(root / "home" / "lean-ctx"))
+    if os.name == "nt":
+        folders = {
+            "AppData/Local": ("LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"),
+            "AppData/Roaming": ("APPDATA", "WIN_PD_OVERRIDE_APPDATA"),
+            "Documents": ("WIN_PD_OVERRIDE_PERSONAL",),
+        }
+        for folder, names in folders.items():
+            for name in names:
+                monkeypatch.setenv(name, str(root / "home" / folder))
+        monkeypatch.delenv("SHELL", raising=False)
     else:
         monkeypatch.setenv("SHELL", "/bin/bash")
     for role in ("AUTHOR", "COMMITTER"):

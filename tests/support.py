@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -17,16 +18,18 @@ from lean_ctx import paths
 from lean_ctx.tokens.table import SOURCE
 
 ROOT = Path(__file__).parents[1]
-BIN = Path(sys.executable).parent
-LEAN_CTX = shutil.which("lean-ctx", path=BIN) or shutil.which("lean-ctx", path=BIN / "Scripts")
-IN_CI = bool(os.environ.get("CI"))
+BIN = Path(sysconfig.get_path("scripts"))
+LEAN_CTX = shutil.which(BIN / "lean-ctx")
+IN_CI = bool(os.environ.get("CI")) and sys.platform == "linux"  # where all is installed
 MARKER = re.compile(r"\[lean-ctx: (~?\d+)→(\d+) tok, -(\d+)%\]\r?\n\Z")
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
 
 def need(program):
-    """The path of `program`. Without it a test skips on a user's machine, and fails in CI."""
+    """The path of `program`. Without it a test skips on a user's machine, and fails in Linux CI."""
     path = shutil.which(program)
     if not path:
         (pytest.fail if IN_CI else pytest.skip)(f"{program} is not installed")
@@ -47,7 +50,8 @@ def lean_ctx(*arguments, env=None, text=True, **options):
 
 
 def git(*arguments):
-    return subprocess.run(["git", *arguments], check=True, capture_output=True, text=True).stdout
+    command = [need("git"), *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def write_config(text):

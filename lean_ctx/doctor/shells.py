@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from lean_ctx import paths
 from lean_ctx.doctor.check import Check
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.hosts import HOSTS
 from lean_ctx.install import shells
 from lean_ctx.install.apply import apply
-from lean_ctx.install.executable import on_path
 from lean_ctx.install.plan import plan
 from lean_ctx.run import aliases
 
@@ -49,7 +49,7 @@ def _check(shell: str, program: str, installed: bool) -> Check:
         remedy = f"In it, run `Set-ExecutionPolicy -Scope CurrentUser RemoteSigned`. {install}"
         return Check(name, "warning", "its execution policy allows no profile", remedy)
     trials = [
-        line for tool, line in _TRIALS.items() if tool in aliases.programs() and on_path(tool)
+        line for tool, line in _TRIALS.items() if tool in aliases.programs() and paths.program(tool)
     ]
     if not trials:
         return Check(name, "skipped", f"none of {', '.join(_TRIALS)} is there and wrapped")
@@ -82,7 +82,7 @@ def _try(shell: str, program: str, trials: list[str]) -> str:
         for number in range(12):
             (project / f"{number}.txt").touch()
             (project / "a-folder-of-samples" / f"{number}.txt").touch()
-        for git in on_path("git")[:1]:
+        if git := paths.program("git"):
             subprocess.run([git, "init", "-q"], cwd=project, env=env, capture_output=True)
         # A file, since a job that a start-up file leaves running would hold a pipe open.
         with open(Path(scratch, "output"), "w+b") as output:

@@ -3,12 +3,12 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 from base64 import b64decode, b64encode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lean_ctx import paths
 from lean_ctx.guard.expansion import matches
 from lean_ctx.guard.jail import Refused
 from lean_ctx.guard.words import FED, Word
@@ -47,9 +47,8 @@ _LISTS_FILES = ("get-childitem", "get-item")
 def _steps(line: str, program: str) -> list[dict[str, Any]]:
     script = Path(__file__).with_name("parse.ps1").read_text("utf-8")
     encoded = b64encode(script.encode("utf-16-le")).decode()
-    places = filter(os.path.isabs, [os.path.dirname(program), *os.get_exec_path()])
-    name = os.path.basename(program)
-    found = next(filter(None, (shutil.which(os.path.join(it, name)) for it in places)), name)
+    if not (found := paths.program(program)):
+        raise Refused(f"{program} is not installed, so the line cannot be checked.")
     try:
         parsed = subprocess.run(
             [found, "-NoProfile", "-NonInteractive", "-EncodedCommand", encoded],
@@ -57,6 +56,7 @@ def _steps(line: str, program: str) -> list[dict[str, Any]]:
             capture_output=True,
             check=True,
             timeout=60,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         report = json.loads(b64decode(parsed.stdout))
     except OSError, ValueError, subprocess.SubprocessError:

@@ -8,13 +8,6 @@ import sysconfig
 from lean_ctx.errors import LeanCtxError
 
 
-def on_path(program: str) -> list[str]:
-    """Every `program` on PATH, in order. The current folder is never searched."""
-    folders = filter(os.path.isabs, os.get_exec_path())
-    found = (shutil.which(os.path.join(folder, program)) for folder in folders)
-    return list(dict.fromkeys(filter(None, found)))
-
-
 def lean_ctx() -> str:
     """The absolute path of this installation's `lean-ctx`, which an upgrade keeps."""
     started = os.path.abspath(sys.argv[0])

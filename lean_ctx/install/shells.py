@@ -13,7 +13,6 @@ import shellingham
 from lean_ctx import paths
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.install import record, textfile
-from lean_ctx.install.executable import on_path
 from lean_ctx.install.parts import Block, Change, WholeFile
 from lean_ctx.run import aliases
 from lean_ctx.run.aliases import SHELLS
@@ -34,7 +33,8 @@ def named(name: str) -> str:
 def executables(shell: str) -> list[str]:
     """Windows may have both PowerShells. Its own bash.exe starts WSL, which has its own home."""
     names = ("pwsh", "powershell") if shell == "powershell" else (shell,)
-    usable = ([at for at in on_path(name) if not _is_wsl(at)] for name in names)
+    suffix = ".exe" if os.name == "nt" else ""  # cmd would reread the arguments of a pwsh.cmd
+    usable = ([at for at in paths.on_path(name + suffix) if not _is_wsl(at)] for name in names)
     return [found[0] for found in usable if found]
 
 

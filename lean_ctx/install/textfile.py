@@ -79,6 +79,6 @@ def write(path: Path, data: bytes, like: Path, mode: int) -> None:
             if sys.platform != "win32" and os.geteuid() == 0:
                 os.chown(fresh, old.st_uid, old.st_gid)
             fresh.chmod(stat.S_IMODE(old.st_mode))
-        fresh.replace(path)
+        private.replace(str(fresh), str(path))
     finally:
         fresh.unlink(missing_ok=True)

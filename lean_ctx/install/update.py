@@ -9,6 +9,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from lean_ctx import paths
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.install import executable
 
@@ -33,9 +34,9 @@ def _source(origin: dict[str, Any], extras: list[str]) -> list[str]:
 
 
 def _installer(name: str) -> str:
-    if not (found := executable.on_path(name)):
+    if not (found := paths.program(name)):
         raise LeanCtxError(f"lean-ctx was installed with {name}, which is not on PATH")
-    return found[0]
+    return found
 
 
 def _uv_tool(receipt: Path, origin: dict[str, Any]) -> list[str]:

@@ -12,10 +12,13 @@ def _run_bare(words: list[str]) -> None:
     import signal
 
     if sys.platform == "win32":
+        import shutil
         import subprocess
 
+        given = dict(os.environ)
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
         signal.signal(signal.SIGINT, lambda *_: None)
-        sys.exit(subprocess.call(words))
+        sys.exit(subprocess.call([shutil.which(words[0]) or words[0], *words[1:]], env=given))
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execvp(words[0], words)

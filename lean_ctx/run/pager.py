@@ -4,7 +4,6 @@ import os
 
 from lean_ctx import paths
 from lean_ctx.command.tool import Tool, find_tool
-from lean_ctx.run.shell import on_path
 
 # The variable that each program prefers to PAGER, and whether it pages when neither is set.
 _PAGERS = {
@@ -80,7 +79,7 @@ def _git_settings(options: list[str], subcommand: str) -> dict[str, str]:
     import subprocess
 
     keys = r"^(core\.pager|pager\.|alias\.)"
-    asking = [on_path("git") or "git", *options, "config", "-z", "--get-regexp", keys]
+    asking = [paths.program("git") or "git", *options, "config", "-z", "--get-regexp", keys]
     answer = subprocess.run(asking, capture_output=True, stdin=subprocess.DEVNULL).stdout
     entries = (entry.partition("\n") for entry in os.fsdecode(answer).split("\0"))
     return {key: value if has_value else "true" for key, has_value, value in entries}

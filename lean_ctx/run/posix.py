@@ -7,7 +7,7 @@ import signal
 import stat
 import sys
 
-from lean_ctx.run.twin import Twin
+from lean_ctx.run import twin
 
 assert sys.platform != "win32"
 
@@ -105,7 +105,7 @@ class Child:
             self._poll.register(reading, select.POLLIN)
             if stat.S_ISFIFO(os.fstat(side + 1).st_mode):
                 self._poll.register(side + 1, 0)  # reports only that its reader has gone
-        self._twin = Twin(self._pid)
+        self._twin = twin.Twin(self._pid)
 
     def close(self, side: int) -> None:
         """Our reader has gone, so the command's has: its next write there gets SIGPIPE."""

@@ -3,20 +3,16 @@
 import os
 import sys
 
+from lean_ctx import paths
 from lean_ctx.command.tool import program_name
 
 # PowerShell reports any failure as 1 unless it is told to pass the status on.
 _PASS_STATUS = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
 
 
-def on_path(name: str) -> str | None:
-    """Unlike Windows itself, this never looks in the current folder."""
-    import shutil
-
-    if os.path.dirname(name):
-        return shutil.which(name)
-    folders = filter(os.path.isabs, os.get_exec_path())
-    return next(filter(None, (shutil.which(os.path.join(each, name)) for each in folders)), None)
+def cmd() -> str:
+    """COMSPEC may name another shell, and MCP hosts do not all pass it on."""
+    return os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
 
 
 def user_shell(configured: str = "") -> str:
@@ -28,11 +24,12 @@ def user_shell(configured: str = "") -> str:
     import shellingham
 
     try:
-        found = on_path(shellingham.detect_shell()[1])
+        found = paths.program(shellingham.detect_shell()[1])
     except shellingham.ShellDetectionFailure, OSError, RuntimeError:
         found = None
     if sys.platform == "win32":
-        return found or on_path("pwsh") or on_path("powershell") or os.environ["COMSPEC"]
+        # A pwsh.cmd, such as conda's, could not be handed a line safely.
+        return found or paths.program("pwsh.exe") or paths.program("powershell.exe") or cmd()
     return found or "/bin/sh"
 
 
@@ -44,3 +41,13 @@ def shell_arguments(line: str, configured: str = "") -> list[str]:
     if name == "cmd":
         return [shell, "/d", "/s", "/c", line]
     return [shell, "-c", line]
+
+
+def in_utf8(arguments: list[str]) -> list[str]:
+    """For a Windows shell that has a console to itself, whose code page would lose characters."""
+    *start, line = arguments
+    switches = {
+        "-Command": "try { [Console]::OutputEncoding = [Text.UTF8Encoding]::new() } catch {}; ",
+        "/c": f'"{os.path.dirname(cmd())}\\chcp.com" 65001 >nul & ',
+    }
+    return [*start, switches.get(start[-1], "") + line]

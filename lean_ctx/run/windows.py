@@ -9,35 +9,13 @@ import subprocess
 import sys
 import time
 
-from lean_ctx.run.windows_line import windows_line
+from lean_ctx.run import windows_job
 
 assert sys.platform == "win32"
 
 _PIPE_SIZE = 1 << 20
 _POLL_SECONDS = 0.005
-_EXTENDED_LIMITS, _KILL_ON_CLOSE, _BREAKAWAY_OK = 9, 0x2000, 0x800
 _RELAY = "import os\nwhile data := os.read(0, 65536): os.write(1, data)"
-
-
-class _Job:
-    """Windows ends every process in a job when its last handle closes, as ours does if we die."""
-
-    def __init__(self, pid: int) -> None:
-        self._kernel = ctypes.WinDLL("kernel32")
-        self._kernel.CreateJobObjectW.restype = ctypes.c_void_p
-        self._handle = ctypes.c_void_p(self._kernel.CreateJobObjectW(None, None))
-        self._limit(_KILL_ON_CLOSE | _BREAKAWAY_OK)
-        process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, pid)
-        self._kernel.AssignProcessToJobObject(self._handle, ctypes.c_void_p(process))
-
-    def _limit(self, flags: int) -> None:
-        limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()
-        limits[4] = flags
-        size = ctypes.sizeof(limits)
-        self._kernel.SetInformationJobObject(self._handle, _EXTENDED_LIMITS, limits, size)
-
-    def release(self) -> None:
-        self._limit(_BREAKAWAY_OK)
 
 
 class Child:
@@ -51,14 +29,10 @@ class Child:
             for _ in range((1 if merged else 2) * captured)
         ]
         stdout, stderr = (pipes[0][1], pipes[-1][1]) if pipes else (None, None)
-        self._process = subprocess.Popen(windows_line(arguments), stdout=stdout, stderr=stderr)
+        self._process = windows_job.Job(arguments, stdout=stdout, stderr=stderr)
         self._pipes = {side: reading for side, (reading, _) in enumerate(pipes)}
         for _, writing in pipes:
             os.close(writing)
-        try:
-            self._job: _Job | None = _Job(self._process.pid)
-        except OSError:  # it has ended already, or runs with rights that we lack
-            self._job = None
 
     def close(self, side: int) -> None:
         if side in self._pipes:
@@ -81,8 +55,8 @@ class Child:
                 break
             time.sleep(_POLL_SECONDS)
         self.status = self._process.poll()
-        if self.status is not None and self._job:
-            self._job.release()
+        if self.status is not None:
+            self._process.release()
         return chunks
 
     def drain(self) -> list[tuple[int, bytes]]:
@@ -102,8 +76,32 @@ def run_bare(arguments: list[str]) -> int:
     return child.status
 
 
+def _has_console(descriptor: int) -> bool:
+    """`isatty` would say the same of NUL."""
+    handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_uint32()
+    return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)))
+
+
+def streams_are_one() -> bool:
+    """Consoles and pipes have no inode to tell them by."""
+    handles = (ctypes.c_void_p(msvcrt.get_osfhandle(each)) for each in (1, 2))
+    is_one_object = ctypes.windll.kernelbase.CompareObjectHandles(*handles)
+    return bool(is_one_object) or (_has_console(1) and _has_console(2))
+
+
+def _as_text(line: bytes) -> str:
+    """A program that writes no UTF-8 counts on the console's code page."""
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        page = ctypes.windll.kernel32.GetConsoleOutputCP()
+        return line.decode(f"cp{page}", "replace")
+
+
 def write(side: int, data: bytes) -> None:
-    """Python's own stream gives a console Unicode, whatever its code page."""
+    """Python's own stream takes UTF-8 and gives a console Unicode, whatever its code page."""
+    if _has_console(side + 1):
+        data = "".join(map(_as_text, data.splitlines(keepends=True))).encode()
     stream = (sys.stdout, sys.stderr)[side].buffer
     stream.write(data)
     stream.flush()

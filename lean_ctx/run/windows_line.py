@@ -4,8 +4,9 @@ import errno
 import os
 import subprocess
 
+from lean_ctx import paths
 from lean_ctx.command.tool import program_name
-from lean_ctx.run.shell import on_path
+from lean_ctx.run.shell import cmd
 
 _NO_SAFE_QUOTING = '"%\r\n'
 _NEEDS_QUOTES = " \t&|<>^(),;=!"
@@ -25,12 +26,12 @@ def _for_batch(argument: str, script: str) -> str:
 
 
 def windows_line(arguments: list[str]) -> str:
-    program = on_path(arguments[0])
+    program = paths.program(arguments[0])
     if program is None:
         raise FileNotFoundError(errno.ENOENT, "not found")
     if program.lower().endswith((".cmd", ".bat")):
         line = " ".join(_for_batch(each, program) for each in [program, *arguments[1:]])
-        return f'"{os.environ["COMSPEC"]}" /d /v:off /s /c "{line}"'
+        return f'"{cmd()}" /d /v:off /s /c "{line}"'
     if program_name(program) == "cmd" and arguments[1:-1] == ["/d", "/s", "/c"]:
         return f'"{program}" /d /s /c "{arguments[-1]}"'
     return subprocess.list2cmdline([program, *arguments[1:]])

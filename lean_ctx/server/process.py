@@ -1,4 +1,4 @@
-"""Runs a command in a process group of its own, which a time-out or a cancellation ends."""
+"""Runs a command until it ends, times out or is cancelled."""
 
 import os
 import queue
@@ -10,34 +10,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import psutil
+if sys.platform == "win32":
+    from lean_ctx.run.shell import in_utf8
+    from lean_ctx.run.windows_job import Job
+else:
+    from lean_ctx.server.posix_job import Job
 
-_TICK, _GRACE = 0.05, 1.0  # seconds
+_TICK = 0.05  # seconds
 _QUEUED = 32  # chunks; more than a pipe holds
-_running: set[subprocess.Popen[bytes]] = set()
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    family = []
-    with suppress(psutil.Error):  # a child may have left the group, and Windows has none
-        leader = psutil.Process(process.pid)
-        family = [leader, *leader.children(recursive=True)]
-    for member in family:
-        with suppress(psutil.Error):
-            member.terminate()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(_GRACE)
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    for member in family:
-        with suppress(psutil.Error):
-            member.kill()
+_running: set[Job] = set()
 
 
 def _end_all() -> None:
     for process in list(_running):
-        _end(process)
+        process.end()
 
 
 def _leave(number: int, frame: object) -> None:
@@ -84,23 +70,15 @@ class _Output:
         self._chunks.shutdown(immediate=True)
 
 
-def _start(arguments: list[str], folder: Path) -> tuple[subprocess.Popen[bytes], _Output]:
-    line: str | list[str] = arguments
-    if sys.platform == "win32":
-        from lean_ctx.run.windows_line import windows_line
-
-        line = windows_line(arguments)
+def _start(arguments: list[str], folder: Path) -> tuple[Job, _Output]:
     reading, writing = os.pipe()
     output = _Output(reading)
+    streams = {"stdin": subprocess.DEVNULL, "stdout": writing, "stderr": writing}
     try:
-        process = subprocess.Popen(
-            line,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=writing,
-            stderr=writing,
-            start_new_session=True,
-        )
+        if sys.platform == "win32":  # a hidden console, or each command might open a window
+            process = Job(in_utf8(arguments), subprocess.CREATE_NO_WINDOW, cwd=folder, **streams)
+        else:
+            process = Job(arguments, cwd=folder, **streams)
     finally:
         os.close(writing)
     return process, output
@@ -121,15 +99,16 @@ def run(
             elif data := output.get(_TICK):
                 sink(data)
         if status is None:
-            _end(process)
+            process.end()
         for _ in range(2 * _QUEUED if data != b"" else 0):
             if not (data := output.get(4 * _TICK)):
                 break
             sink(data)
         return status
     except BaseException:
-        _end(process)
+        process.end()
         raise
     finally:
         output.discard()
         _running.discard(process)
+        process.release()

@@ -61,7 +61,7 @@ def _checked_shell(configured: str) -> str:
     shell = user_shell(configured)
     if program_name(shell) in ("bash", "pwsh", "powershell"):
         return shell
-    names = ("pwsh", "powershell") if os.name == "nt" else ("bash", "/bin/sh")
+    names = ("pwsh.exe", "powershell.exe") if os.name == "nt" else ("bash", "/bin/sh")
     return next(filter(None, map(paths.program, names)), names[-1])
 
 

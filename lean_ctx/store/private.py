@@ -9,10 +9,22 @@ from lean_ctx import paths
 _BINARY: int = getattr(os, "O_BINARY", 0)
 
 
+def _folder_mode(path: str) -> int:
+    """A Windows profile is private already, and Codex's sandbox cannot open a 0o700 folder."""
+    if sys.platform == "win32":
+        home, place = (
+            os.path.normcase(os.path.realpath(x)) for x in (os.path.expanduser("~"), path)
+        )
+        if place.startswith(home + os.sep):
+            return 0o777
+    return 0o700
+
+
 def make_folder(path: str) -> str:
     if not os.path.isdir(path):
-        make_folder(os.path.dirname(path))
-        os.makedirs(path, 0o700, exist_ok=True)
+        if (parent := os.path.dirname(path)) != path:  # a drive may be missing
+            make_folder(parent)
+        os.makedirs(path, _folder_mode(path), exist_ok=True)
     return path
 
 
@@ -22,33 +34,49 @@ def create(path: str, flags: int = os.O_TRUNC) -> int:
     return os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY | flags, 0o600)
 
 
+def replace(fresh: str, path: str) -> None:
+    """Windows refuses while another process, such as a virus scanner, has either file open."""
+    if sys.platform == "win32":
+        import time
+
+        for pause in (0.002, 0.01, 0.05, 0.2):
+            try:
+                return os.replace(fresh, path)
+            except PermissionError:
+                time.sleep(pause)
+    return os.replace(fresh, path)
+
+
 def write(path: str, data: bytes) -> None:
     """Replace `path` whole: a reader or a crash sees the old content or the new."""
     fresh = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
         with open(create(fresh), "wb") as file:
             file.write(data)
-        os.replace(fresh, path)
+        replace(fresh, path)
     except OSError:
         remove(fresh)
         raise
 
 
+def _lock(descriptor: int) -> None:
+    """Appending on Windows is a seek and then a write. The lock is far past the end of the file."""
+    if sys.platform == "win32":
+        import msvcrt
+        import time
+
+        os.lseek(descriptor, 0x7FFF_FFF0, os.SEEK_SET)
+        for _ in range(2000):  # a share may have no locks
+            try:
+                return msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            except OSError:
+                time.sleep(0.002)
+
+
 def append(path: str, line: bytes) -> None:
     """Add `line` in one piece, however many processes write at once."""
     with open(create(path, os.O_APPEND), "wb", buffering=0) as file:
-        if sys.platform == "win32":  # appending there is a seek and then a write
-            import msvcrt
-
-            os.lseek(file.fileno(), 0x7FFF_FFF0, os.SEEK_SET)
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-                    break
-                except PermissionError:
-                    import time
-
-                    time.sleep(0.002)
+        _lock(file.fileno())
         file.write(line)
 
 
@@ -83,10 +111,17 @@ def readable_dirs() -> list[str]:
     return [paths.data_dir(), *filter(is_ours, [spool_dir()])]
 
 
+def _is_writable(folder: str) -> bool:
+    if sys.platform == "win32":  # `access` says yes of any folder there, so this raises instead
+        trial = os.path.join(folder, f"{os.urandom(4).hex()}.tmp")
+        os.close(create(trial, os.O_TEMPORARY))
+    return os.access(folder, os.W_OK)
+
+
 def writable_dir() -> str:
     """The data folder, else the spool. Raises OSError when neither can be written."""
     try:
-        if os.access(folder := make_folder(paths.data_dir()), os.W_OK):
+        if _is_writable(folder := make_folder(paths.data_dir())):
             return folder
     except OSError:
         pass

@@ -4,8 +4,8 @@ from importlib import metadata
 
 import pytest
 
+from lean_ctx import paths
 from lean_ctx.errors import LeanCtxError
-from lean_ctx.install import executable
 from lean_ctx.install.update import upgrade_command
 
 GIT = {
@@ -26,7 +26,7 @@ def installed(tmp_path, monkeypatch):
 
     monkeypatch.setattr(metadata, "distribution", lambda _: metadata.Distribution.at(tmp_path))
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    monkeypatch.setattr(executable, "on_path", lambda name: [name])
+    monkeypatch.setattr(paths, "program", lambda name: name)
     return install
 
 

@@ -114,7 +114,7 @@ async def test_timeout_keeps_the_output_and_ends_the_group(project):
     await until(lambda: is_gone(pid))
 
 
-@pytest.mark.parametrize("ending", ["cancel", "terminate"])
+@pytest.mark.parametrize("ending", ["cancel", "terminate", "kill"])
 async def test_the_group_ends_with_the_call(project, ending):
     async with over_stdio("mcp") as client, anyio.create_task_group() as group:
 
@@ -128,7 +128,7 @@ async def test_the_group_ends_with_the_call(project, ending):
         if ending == "cancel":
             group.cancel_scope.cancel()
         else:
-            psutil.Process(pid).parent().parent().terminate()
+            getattr(psutil.Process(pid).parent().parent(), ending)()
         with anyio.CancelScope(shield=True):
             await until(lambda: is_gone(pid))
 
