@@ -38,7 +38,7 @@ def set_(key: str, value: Annotated[str, typer.Argument(help="TOML, or a bare st
 
     edit.set_value(key, edit.parse_value(key, value))
     print(f"Set {key} in {paths.config_file()}")
-    if known_key(key) in ("agents_only", "wrap_commands", "exclude_commands"):
+    if known_key(key.partition(".")[0]) in ("agents_only", "wrap_commands", "exclude_commands"):
         from lean_ctx.cli.changes import carry_out
         from lean_ctx.install import shells
 

@@ -2,7 +2,10 @@
 
 import os
 import tomllib
+from collections.abc import Iterable
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 import tomlkit.exceptions
@@ -15,7 +18,7 @@ from lean_ctx.store import private, user_file
 
 def parse_value(name: str, typed: str) -> object:
     """A value as typed on a command line: TOML, where a string needs no quotes."""
-    kind = KEYS[known_key(name)]
+    kind = KEYS[known_key(name.partition(".")[0])]
     try:
         value = tomllib.loads(f"value = {typed}")["value"]
     except tomllib.TOMLDecodeError:
@@ -25,17 +28,28 @@ def parse_value(name: str, typed: str) -> object:
     return [value] if kind == tuple[str, ...] and isinstance(value, str) else value
 
 
+def _as_spelled(name: str, table: Iterable[str]) -> str:
+    return next((old for old in table if name.lower() == old.lower().replace("-", "_")), name)
+
+
 def set_value(name: str, value: object) -> None:
-    key = known_key(name)
-    checked(key, value)
+    """`name` may lead into a table: `roles.reviewer.tokens`."""
+    first, *inner = name.split(".")
+    key = known_key(first)
+    checked(key, reduce(lambda held, part: {part: held}, reversed(inner), value))
     path = os.path.realpath(paths.config_file())
     text = read_text(path) if os.path.exists(path) else ""
     try:
         document = tomlkit.parse(text.replace("\r\n", "\n"))
     except tomlkit.exceptions.TOMLKitError as error:
         raise LeanCtxError(f"{path}: {error}. Mend that first; nothing was changed.") from None
-    spelled = (old for old in document if old.lower().replace("-", "_") == key)
-    document[next(spelled, key)] = value
+    table: Any = document
+    *outer, last = key, *inner
+    for part in outer:
+        if not isinstance(table.get(part := _as_spelled(part, table)), dict):
+            table[part] = {}
+        table = table[part]
+    table[_as_spelled(last, table)] = value
     line_end = "\r\n" if "\r\n" in text else "\n"
     data = tomlkit.dumps(document).replace("\n", line_end).encode()
     try:

@@ -43,6 +43,16 @@ def test_validate_names_the_fault(text, message):
     assert (done.returncode, message in done.stderr) == (1, True)
 
 
+def test_set_reaches_into_a_table():
+    write_config("[roles.Reviewer]\ntokens = 5  # few\n")
+    for key in ("roles.reviewer.dollars", "roles.tester.tokens", "slos.gain_score", "budget"):
+        assert lean_ctx("config", "set", key, "7").returncode == 0
+    assert lean_ctx("config", "set", "roles.tester.tokns", "7").returncode == 1
+    settings = config.load()
+    assert settings.roles == {"Reviewer": {"tokens": 5, "dollars": 7}, "tester": {"tokens": 7}}
+    assert (settings.slos, settings.budget) == ({"gain_score": 7}, 7)
+
+
 def test_a_bad_value_is_not_written():
     path = write_config("budget = 7\n")
     assert lean_ctx("config", "set", "budget", "-1").returncode == 1
