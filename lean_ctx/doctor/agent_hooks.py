@@ -5,6 +5,7 @@ import shlex
 import time
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from lean_ctx.doctor import codex, samples
 from lean_ctx.doctor.check import Check
@@ -29,7 +30,7 @@ def checks(agent: Agent, found: list[Layer], *, ask_host: bool) -> Iterator[Chec
         (layer, event, words, handler)
         for layer in found
         for event, handler in layer.commands()
-        if (words := hook_words(handler.get("command")))
+        if (words := hook_words(handler))
     ]
     counts = Counter((event, words) for _, event, words, _ in ours)
     if missing := [spec.event for spec in agent.hooks if not counts[spec.event, spec.words]]:
@@ -37,7 +38,7 @@ def checks(agent: Agent, found: list[Layer], *, ask_host: bool) -> Iterator[Chec
         yield Check("hooks", "fault", detail, agents.remedy(agent))
         return
     # A project's file could name any program, so the samples are given to this one alone.
-    if others := [handler["command"] for *_, handler in ours if not _runs_us(handler["command"])]:
+    if others := [handler["command"] for *_, handler in ours if not _runs_us(handler)]:
         detail = f"`{others[0]}` does not run {executable.lean_ctx()}"
         yield Check("hooks", "fault", detail, agents.remedy(agent))
         return
@@ -59,9 +60,10 @@ def checks(agent: Agent, found: list[Layer], *, ask_host: bool) -> Iterator[Chec
     yield _last_call(agent)
 
 
-def _runs_us(command: str) -> bool:
+def _runs_us(handler: dict[str, Any]) -> bool:
     try:
-        return os.path.samefile(shlex.split(command)[0], executable.lean_ctx())
+        program = handler["command"] if "args" in handler else shlex.split(handler["command"])[0]
+        return os.path.samefile(program, executable.lean_ctx())
     except OSError, ValueError:
         return False
 

@@ -65,7 +65,7 @@ def hook_trust(*, ask_host: bool) -> Iterator[Check]:
         yield Check("trust", "skipped", "Codex was not asked which hooks it trusts", remedy)
         return
     try:
-        ours = [hook for hook in listed_hooks(os.getcwd()) if hook_words(hook.get("command"))]
+        ours = [hook for hook in listed_hooks(os.getcwd()) if hook_words(hook)]
     except LeanCtxError as error:
         yield Check("listing", "fault", str(error), "Run `codex` to see why it does not start.")
         return
@@ -73,7 +73,7 @@ def hook_trust(*, ask_host: bool) -> Iterator[Check]:
         yield Check("trust", "fault", "Codex lists none of our hooks", "Mend the faults above.")
     for hook in ours:
         status = hook["trustStatus"] if hook["enabled"] else "disabled"
-        detail = f"{hook['eventName']} (`hook {hook_words(hook['command'])}`) is {status}"
+        detail = f"{hook['eventName']} (`hook {hook_words(hook)}`) is {status}"
         if status in ("trusted", "managed"):
             yield Check("trust", "ok", detail)
         else:

@@ -50,7 +50,7 @@ def checks() -> Iterator[Check]:
 def hook_checks(agent: Agent, found: list[Layer]) -> Iterator[Check]:
     """Whether each recall hook is defined and, apart from that, whether it has ever fired."""
     specs = installer.hooks(agent)
-    defined = {hook_words(it.get("command")) for layer in found for _, it in layer.commands()}
+    defined = {hook_words(it) for layer in found for _, it in layer.commands()}
     missing = [spec.event for spec in specs if spec.words not in defined]
     remedy = agents.remedy(agent, " --memory")
     if len(missing) == len(specs):

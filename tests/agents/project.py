@@ -5,6 +5,8 @@ import sys
 import sysconfig
 import venv
 
+from lean_ctx.store.calls import FIELDS
+
 MARKER = re.compile(r"^\[lean-ctx: ~?\d+→\d+ tok, -\d+%\]$", re.MULTILINE)
 PYTEST = "pytest -p no:cacheprovider"
 TESTS = "".join(
@@ -36,9 +38,9 @@ def fill(stage):
         stage.write(f"project/{name}", "one = 2\n")
 
 
-def own_installation(stage):
+def own_installation(stage, name="installation"):
     """A lean-ctx that a test may delete: its folder, and its program."""
-    folder = stage.root / "installation"
+    folder = stage.root / name
     venv.create(folder, symlinks=True)
     version = f"python{sys.version_info.major}.{sys.version_info.minor}"
     stage.write(
@@ -54,4 +56,6 @@ def own_installation(stage):
 def journal(stage):
     """The names of the commands in the data folder's statistics."""
     path = stage.home / ".local/share/lean-ctx/calls.tsv"
-    return [line.split("\t")[7] for line in path.read_text().splitlines()]
+    return [
+        line.split("\t")[1 + list(FIELDS).index("name")] for line in path.read_text().splitlines()
+    ]

@@ -1,10 +1,11 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 from tests.agents.harness import claude_shell, claude_tool
-from tests.agents.project import FOR_PROGRAMS, MARKER, PYTEST, journal, own_installation
+from tests.agents.project import FOR_PROGRAMS, MARKER, PYTEST, TESTS, journal, own_installation
 from tests.support import need
 
 ANY_COMMAND = ("--allowedTools", "Bash")
@@ -106,6 +107,34 @@ def test_commands_still_run_once_lean_ctx_is_deleted(stage, options):
     assert MARKER.search(before) and "git restore" in after
     shutil.rmtree(stage.home / ".local")
     assert "git restore" in run(stage, ["git status"], *ANY_COMMAND)[0]
+
+
+def test_hooks_run_without_a_shell_where_our_path_needs_quotes(stage):
+    _, program = own_installation(stage, "Zoë")
+    stage.run([program, "init", "--agent", "claude"])
+    settings = stage.home / ".claude/settings.json"
+    assert json.loads(settings.read_text())["hooks"]["Stop"][0]["hooks"][0]["args"][0] == "hook"
+    stage.write("project/loud.sh", LOUD).chmod(0o755)
+    assert all(map(MARKER.search, run(stage, [PYTEST, "./loud.sh"], *ANY_COMMAND)))
+    report = json.loads(stage.run([program, "doctor", "claude", "--json"]).stdout)
+    assert {check["state"] for check in report["checks"]} <= {"ok", "skipped"}, report
+    stage.run([program, "uninstall", "--yes"])
+    assert not settings.exists()
+
+
+def test_the_powershell_tool_is_compressed_too(stage):
+    stage.env["PATH"] += f":{Path(need('pwsh')).parent}"
+    stage.attach("claude")
+    stage.write("project/loud.sh", LOUD).chmod(0o755)
+    commands = ["git status", "bash ./loud.sh", "Get-Content test_sums.py"]
+    calls = [claude_tool("PowerShell", command=command) for command in commands]
+    enabled = {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
+    status, loud, read = stage.claude(
+        calls, "--allowedTools", "PowerShell", env=enabled
+    ).outputs.values()
+    assert MARKER.search(status) and "git restore" not in status
+    assert MARKER.search(loud) and "The end" in loud and "Preview" not in loud
+    assert read == TESTS.strip()
 
 
 def test_a_rerun_is_shortened_only_for_the_reader_who_saw_the_last(stage):

@@ -41,7 +41,8 @@ def test_each_agent_is_given_this_program(monkeypatch, home):
     monkeypatch.setenv("LEAN_CTX_HOME", place := str(home / "new 'place'"))
     for agent in AGENTS.values():
         attach(agent)
-        assert (file := agent.file("mcp")).is_relative_to(home)
+        file = agent.file("mcp")
+        assert file.is_relative_to(home)
         load = tomllib.loads if file.suffix == ".toml" else jsonc.load
         entry = load(file.read_text("utf-8"))[agent.servers]["lean-ctx"]
         assert entry["command"] in (LEAN_CTX, [LEAN_CTX, "mcp"])
@@ -72,7 +73,9 @@ def test_claude_code_can_run_its_hook_in_bash(project, bash):
         "tool_input": {"command": "python job.py"},
         "tool_response": {"stdout": f"{NOISE}\r\n" * 60, "stderr": ""},
     }
-    done = run(bash, "-c", handler(CLAUDE, "PostToolUse")["command"], stdin=json.dumps(event))
+    hook = handler(CLAUDE, "PostToolUse")
+    words = [hook["command"], *hook["args"]] if "args" in hook else [bash, "-c", hook["command"]]
+    done = run(*words, stdin=json.dumps(event))
     assert MARK in json.dumps(json.loads(done.stdout), ensure_ascii=False)
 
 

@@ -54,8 +54,12 @@ def owner(agent: Agent, project: Path | None) -> str:
 
 def hook(agent: Agent, spec: HookSpec) -> Hook:
     program = executable.lean_ctx()
-    posix = shlex.quote(Path(program).as_posix())  # Claude Code on Windows runs Git Bash
+    posix = shlex.quote(Path(program).as_posix())
     handler = {"type": "command", "command": f"{posix} hook {spec.words}", "timeout": spec.seconds}
+    # On Windows its shell is Git Bash or PowerShell, which share no quoting. With `args` it uses
+    # none, but other agents that read its hooks may not know that key.
+    if agent is CLAUDE and posix.startswith("'"):
+        handler |= {"command": program, "args": ["hook", *spec.words.split()]}
     if agent is CODEX:  # without `&`, PowerShell takes a quoted path for a string
         handler["commandWindows"] = f"& {aliases.quote('powershell', program)} hook {spec.words}"
     return Hook(spec.event, spec.matcher, handler, holds_place=agent is CODEX)

@@ -87,7 +87,7 @@ def rivals(found: list[Layer]) -> list[str]:
             f"{layer.path} has a hook of {name[1]}, a second compressor: output may be cut twice"
             for layer in found
             for _, handler in layer.commands()
-            if not hook_words(command := handler.get("command"))
-            if (name := _COMPRESSOR.search(str(command)))
+            if not hook_words(handler)
+            if (name := _COMPRESSOR.search(str(handler.get("command"))))
         )
     )

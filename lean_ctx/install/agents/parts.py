@@ -18,9 +18,10 @@ SERVER = "lean-ctx"
 _OUR_HOOK = re.compile(r"""(?:^|[/\\'"])lean-ctx(?:\.exe)?['"]? hook ([\w -]+)$""", re.IGNORECASE)
 
 
-def hook_words(command: object) -> str:
-    """The words after `lean-ctx hook`. Empty if `command` is not one of our hooks."""
-    found = _OUR_HOOK.search(str(command))
+def hook_words(handler: dict[str, Any]) -> str:
+    """The words after `lean-ctx hook`. Empty if `handler` is not one of our hooks."""
+    arguments = handler["args"] if isinstance(handler.get("args"), list) else []
+    found = _OUR_HOOK.search(" ".join(map(str, [handler.get("command"), *arguments])))
     return found[1] if found else ""
 
 
@@ -55,7 +56,7 @@ class Hook(JsonPart):
 
     @property
     def words(self) -> str:
-        return hook_words(self.handler["command"])
+        return hook_words(self.handler)
 
     @property
     def key(self) -> str:
@@ -65,7 +66,7 @@ class Hook(JsonPart):
         return [
             (group, place)
             for event, group, place, handler in handlers(jsonc.get(text, ["hooks"]))
-            if (event, hook_words(handler.get("command"))) == (self.event, self.words)
+            if (event, hook_words(handler)) == (self.event, self.words)
         ]
 
     def add(self, text: str) -> str:
@@ -91,7 +92,7 @@ class Hook(JsonPart):
 
     def _has_followers(self, text: str, ours: int) -> bool:
         return any(
-            event == self.event and group > ours and not hook_words(handler.get("command"))
+            event == self.event and group > ours and not hook_words(handler)
             for event, group, _, handler in handlers(jsonc.get(text, ["hooks"]))
         )
 
