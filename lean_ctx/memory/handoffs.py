@@ -77,7 +77,6 @@ def insert(memory: Memory, handoff: Handoff) -> Handoff:
     plain = asdict(handoff)
     row = [memory.scope.name, handoff.id, packed(plain["work"]), packed(plain["git"])]
     row += [plain["created"], plain["expires"], packed(plain["replies"])]
-    memory.db.execute("DELETE FROM handoffs WHERE expires < ?", [timestamp()])
     memory.db.execute("INSERT INTO handoffs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
     if not handoff.expires:
         count = "UPDATE scopes SET last_handoff = max(last_handoff, ?) WHERE name = ?"
@@ -91,11 +90,16 @@ def next_revision(memory: Memory) -> str:
     return str(memory.db.execute(query, [memory.scope.name]).fetchone()[0])
 
 
+def _expire(memory: Memory) -> None:
+    memory.db.execute("DELETE FROM handoffs WHERE expires < ?", [timestamp()])
+
+
 def create(memory: Memory, work: Work) -> Handoff:
     """A temporary handoff."""
     handoff = preview(memory.folder, work)
     handoff.id, handoff.expires = f"tmp-{os.urandom(3).hex()}", timestamp(TEMPORARY_DAYS)
     with memory.writing():
+        _expire(memory)
         return insert(memory, handoff)
 
 
@@ -109,6 +113,7 @@ def commit(memory: Memory, work: Work, temporary: str = "") -> Handoff:
         if not (fresh or handoff.expires):
             raise LeanCtxError(f"handoff {handoff.id} is committed already")
         remove(memory, handoff.id)
+        _expire(memory)
         handoff.id, handoff.expires = next_revision(memory), None
         return insert(memory, handoff)
 
@@ -120,10 +125,11 @@ def remove(memory: Memory, id: str) -> bool:
 
 def listed(memory: Memory, limit: int = -1, id: str = "") -> list[Handoff]:
     """Newest first."""
+    id = storable(id).strip()
     rows = memory.db.execute(
-        """SELECT * FROM handoffs WHERE scope = ? AND ? IN ('', id)
+        f"""SELECT * FROM handoffs WHERE scope = ? AND id {"=" if id else "!="} ?
         AND (expires IS NULL OR expires >= ?) ORDER BY rowid DESC LIMIT ?""",
-        [memory.scope.name, storable(id).strip(), timestamp(), limit],
+        [memory.scope.name, id, timestamp(), limit],
     )
     return [Handoff.from_row(row) for row in rows]
 

@@ -10,6 +10,7 @@ from lean_ctx import redact
 from lean_ctx.errors import LeanCtxError
 from lean_ctx.memory import entries, handoffs, index, prompts, records, review, sessions
 from lean_ctx.memory.entries import Entry
+from lean_ctx.memory.handoffs import Handoff
 from lean_ctx.memory.store import Memory, packed, storable, timestamp
 
 MAX_RECORDS = 2_000_000
@@ -101,19 +102,22 @@ def _load_prompt(memory: Memory, record: records.PromptRecord) -> str:
     return "added" if added.rowcount else "known"
 
 
-def _load_handoff(memory: Memory, record: records.HandoffRecord) -> str:
+def _identity(handoff: Handoff) -> str:
+    return repr((handoff.work, handoff.git, handoff.created))
+
+
+def _load_handoff(memory: Memory, record: records.HandoffRecord, known: dict[str, Handoff]) -> str:
     replies = [
         handoffs.Reply(entries.checked_kind(it.kind), storable(it.note), records.in_utc(it.at))
         for it in record.replies
     ]
     git = replace(record.git, changed=[redact.mask(path) for path in record.git.changed])
-    new = handoffs.Handoff(str(record.id), record.work, git, record.created, None, replies)
-    for old in handoffs.listed(memory):
-        if (old.work, old.git, old.created) == (new.work, new.git, new.created):
-            fresh = [reply for reply in replies if reply not in old.replies]
-            old.replies += fresh
-            handoffs.set_replies(memory, old)
-            return "updated" if fresh else "known"
+    new = Handoff(str(record.id), record.work, git, record.created, None, replies)
+    if (old := known.setdefault(_identity(new), new)) is not new:
+        had = set(old.replies)
+        old.replies += (fresh := [reply for reply in replies if reply not in had])
+        handoffs.set_replies(memory, old)
+        return "updated" if fresh else "known"
     if handoffs.listed(memory, 1, new.id):
         new.id = handoffs.next_revision(memory)
     handoffs.insert(memory, new)
@@ -137,6 +141,7 @@ def load(memory: Memory, found: list[records.Record]) -> dict[str, int]:
     results = dict.fromkeys(("added", "updated", "known"), 0)
     attempts: Counter[str] = Counter()
     with memory.writing():
+        known = {_identity(handoff): handoff for handoff in handoffs.listed(memory)}
         for record in found:
             match record:
                 case records.EntryRecord():
@@ -144,7 +149,7 @@ def load(memory: Memory, found: list[records.Record]) -> dict[str, int]:
                 case records.PromptRecord():
                     results[_load_prompt(memory, record)] += 1
                 case records.HandoffRecord():
-                    results[_load_handoff(memory, record)] += 1
+                    results[_load_handoff(memory, record, known)] += 1
                 case records.SessionRecord():
                     results[_load_session(memory, record)] += 1
         if len(found) > _WORTH_MERGING:
