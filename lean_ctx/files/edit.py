@@ -19,9 +19,17 @@ def _line_of(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
+def _loose_match(text: str, old: str) -> regex.Match[str] | None:
+    """Given up in a file that repeats itself, where it would take quadratic time."""
+    expression = r"\s+".join(map(regex.escape, old.split()))
+    try:
+        return regex.search(expression, text, timeout=0.5) if expression else None
+    except TimeoutError:
+        return None
+
+
 def _why_absent(text: str, old: str, new: str) -> str:
-    words = old.split()
-    if words and (loose := regex.search(r"\s+".join(map(regex.escape, words)), text)):
+    if loose := _loose_match(text, old):
         lines = span(_line_of(text, loose.start()), _line_of(text, loose.end()))
         return f"line {lines} differs from it only in white space"
     if len(new) > 20 and text.count(new) == 1:

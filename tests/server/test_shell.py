@@ -60,7 +60,7 @@ async def test_output_is_that_of_the_command_line_and_can_be_expanded(project):
         raw = await answer(client, "ctx_shell", command=command, raw=True)
         assert raw.count("\n") > 1000 and "bytes omitted" in raw and raw.endswith("2999 of 3000\n")
     kinds = [row["kind"] for row in recorded() if row["way"] == "mcp"]
-    assert kinds == ["overhead", "run", "refetch", "refetch", "refetch", "run"]
+    assert kinds == ["overhead", "run", "refetch", "refetch", "rerun", "run"]
 
 
 async def test_another_projects_run_stays_closed(project):
