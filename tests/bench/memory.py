@@ -1,19 +1,54 @@
-"""Memory's hooks, commands and tools, on stores of 100, 10,000 and 100,000 entries."""
+"""Memory's hooks, commands and tools. Of 50 entries, a store has one handoff and one session."""
 
-import itertools
 import json
-import os
 import random
 import subprocess
 import sysconfig
+from contextlib import ExitStack
 from pathlib import Path
 
-from anyio.from_thread import start_blocking_portal
-
+from tests.bench import _growth
 from tests.bench.server import connected
 from tests.memory import quality
 
+SIZES = (100, 10_000, 100_000)
 QUESTION = "why does the socket timeout raise an error in the thread pool?"
+# In an order in which each can succeed, once.
+COMMANDS = [
+    ["memory", "add", "Run make check", "--tag", "bootstrap-context"],
+    ["memory", "search", QUESTION],
+    ["memory", "list"],
+    ["memory", "show", "e1"],
+    ["memory", "revise", "e1", "Another text"],
+    ["memory", "retire", "e2"],
+    ["memory", "forget", "e3"],
+    ["memory", "prompts"],
+    ["memory", "save", "A task"],
+    ["memory", "resume"],
+    ["memory", "checkpoint"],
+    ["memory", "export"],
+    *(["handoff", action, "--goal", "A goal"] for action in ("preview", "create", "commit")),
+    ["handoff", "show"],
+    ["handoff", "list"],
+    ["handoff", "acknowledge", "1"],
+    ["handoff", "outcome", "1", "Done"],
+    ["handoff", "forget", "2"],
+    ["scope", "show"],
+    ["review", "list"],
+]
+TOOLS = [
+    ("ctx_knowledge", {"action": "recall", "text": QUESTION}),
+    ("ctx_knowledge", {"action": "remember", "text": "A new fact"}),
+    ("ctx_knowledge", {"action": "list"}),
+    ("ctx_knowledge", {"action": "revise", "id": "e4", "text": "Another text"}),
+    ("ctx_knowledge", {"action": "retire", "id": "e4"}),
+    ("ctx_session", {"action": "resume"}),
+    ("ctx_session", {"action": "save", "task": "A task"}),
+    ("ctx_compress", {}),
+    *(("ctx_handoff", {"action": it, "goal": "A goal"}) for it in ("create", "commit")),
+    *(("ctx_handoff", {"action": it}) for it in ("show", "list")),
+    ("ctx_handoff", {"action": "acknowledge", "id": "1"}),
+]
 
 
 def library_words():
@@ -22,74 +57,56 @@ def library_words():
     return " ".join(path.read_text("utf-8", "replace") for path in files).split()
 
 
-def write_entries(path, words, count):
+def records(words, count):
     chance = random.Random(count)
-    starts = (chance.randrange(len(words) - 40) for _ in range(count))
-    texts = (" ".join(words[start : start + chance.randint(12, 36)]) for start in starts)
-    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), "utf-8")
+    for number in range(count):
+        start = chance.randrange(len(words) - 40)
+        text = " ".join(words[start : start + chance.randint(12, 36)])
+        yield {"id": f"e{number}", "text": text}
+        if number % 50 == 0:
+            made = {"created": "2026-01-01T00:00:00Z", "git": {}, "replies": []}
+            yield {"record": "handoff", "id": number // 50 + 1, "work": {"goal": text}, **made}
+            session = {"task": text, "updated": made["created"]}
+            yield {"record": "session", "conversation": str(number), "session": session}
 
 
-def hooks(bench, size, words):
+def events(words):
     prompts = {
         "short prompt": QUESTION,
         "40 KB prompt": " ".join(words[50_000:56_000]),
         "8 KB of distinct words": " ".join(sorted(set(filter(str.isalpha, words)))[::3][:1200]),
     }
-    events = {name: {"hook_event_name": "UserPromptSubmit", "prompt": text}
-              for name, text in prompts.items()}  # fmt: skip
-    events["start"] = {"hook_event_name": "SessionStart", "source": "startup"}
-    for name, event in events.items():  # with no session, each run has to deliver anew
-        bench.program(
-            f"hook memory, {name}, {size}",
-            [bench.lean_ctx, "hook", "memory"],
-            input=json.dumps(event).encode(),
-            cwd=bench.folder,
-            env=os.environ | {"LEAN_CTX_STARTUP_CONTEXT": "1"},
-        )
-
-
-def commands(bench, size, lines):
-    for line in lines:
-        arguments = [bench.lean_ctx, *line]
-        subprocess.run(arguments, cwd=bench.folder, stdout=subprocess.DEVNULL, check=True)
-        bench.program(f"{' '.join(line[:2])}, {size}", arguments, cwd=bench.folder)
-
-
-def tools(bench, size):
-    numbers = itertools.count()
-    with start_blocking_portal() as portal, connected(bench, portal) as client:
-
-        def timed(tool, **arguments):
-            def call():
-                fresh = {name: text.format(next(numbers)) for name, text in arguments.items()}
-                result = portal.call(client.call_tool, tool, fresh)
-                assert not result.is_error, result.content[0].text
-
-            bench.call(f"{tool} {arguments.get('action', '')}, {size}", call)
-
-        timed("ctx_knowledge", action="recall", text=QUESTION)
-        timed("ctx_knowledge", action="remember", text="A new fact, number {}")
-        timed("ctx_session", action="save", task="Task {}")
-        timed("ctx_compress")
-        timed("ctx_handoff", action="create", goal="Goal {}")
+    for name, text in prompts.items():
+        yield name, {"hook_event_name": "UserPromptSubmit", "prompt": text}
+    yield "start", {"hook_event_name": "SessionStart", "source": "startup"}
 
 
 def run(bench):
     subprocess.run(["git", "init", "-q", bench.folder], check=True)
-    words, file = library_words(), bench.folder.with_suffix(".jsonl")
-    first = ["memory", "add", "Run make check", "--tag", "bootstrap-context"]
-    for count in (100, 10_000, 100_000):
-        size = f"{count:,} entries"
-        write_entries(file, words, count)
-        for line in (["memory", "forget", "--all", "--yes"], first, ["memory", "import", file]):
-            subprocess.run([bench.lean_ctx, *line], cwd=bench.folder, stdout=-1, check=True)
-        hooks(bench, size, words)
-        commands(bench, size, [["memory", "search", QUESTION], ["memory", "export"], first])
-        if count == 10_000:
-            commands(bench, f"{size}, all known", [["memory", "import", str(file)]])
-            others = [["handoff", "commit", "--goal", "g"], ["handoff", "show"], ["scope", "show"]]
-            commands(bench, size, [*others, ["review", "list"], ["memory", "resume"]])
-        tools(bench, size)
+    words, stores = library_words(), {}
+    for size in SIZES:
+        file = bench.folder.with_name(f"{size}.jsonl")
+        file.write_text("".join(json.dumps(it) + "\n" for it in records(words, size)), "utf-8")
+        stores[file] = _growth.with_home(file.with_suffix("")) | {"LEAN_CTX_STARTUP_CONTEXT": "1"}
+
+    def timed(name, line, **options):
+        measures = (_growth.command(bench, line, env=env, **options) for env in stores.values())
+        _growth.row(bench, name, measures)
+
+    _growth.heading(bench, "entries in the store", SIZES)
+    for name in ("memory import", "memory import, all known"):
+        lines = ((["memory", "import", file], env) for file, env in stores.items())
+        _growth.row(bench, name, (_growth.command(bench, it, env=env, runs=1) for it, env in lines))
+    for line in COMMANDS:
+        timed(" ".join(line[:2]), line, runs=1)
+    for name, event in events(words):  # with no session, each run has to deliver anew
+        timed(f"hook memory, {name}", ["hook", "memory"], input=json.dumps(event), runs=5)
+    with ExitStack() as servers:
+        calls = [servers.enter_context(connected(bench, env)) for env in stores.values()]
+        for tool, arguments in TOOLS:
+            name = f"{tool} {arguments.get('action', '')}"
+            _growth.row(bench, name, (call(tool, **arguments) for call in calls))
+    timed("memory forget --all", ["memory", "forget", "--all", "--yes"], runs=1)
     for path in quality.CONVERSATIONS:
         for name, by in (("plain FTS5", quality.by_plain_fts5), ("lean-ctx", quality.by_lean_ctx)):
             shares = (f"{share:.0%}" for share in quality.shares(path, by))
