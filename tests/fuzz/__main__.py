@@ -50,6 +50,7 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
                 keep("slow", data)
 
         limits = [f"-max_total_time={seconds}", f"-max_len={_LONGEST}", "-timeout=60"]
+        limits.append("-len_control=0")  # or a few minutes try only short inputs
         places = [f"-artifact_prefix={folder}/faults/", str(folder / "corpus")]
         atheris.Setup([sys.argv[0], *limits, *places], attempt)
         atheris.Fuzz()

@@ -4,6 +4,7 @@ Targets import lean_ctx themselves, so that it is loaded with the fuzzer's instr
 None runs a command that it is given.
 """
 
+import ast
 import json
 import os
 import re
@@ -34,6 +35,12 @@ def target(function):
 
 def _text(data: bytes) -> str:
     return data.decode(errors="surrogateescape")
+
+
+def _strings_in(test: str) -> set[bytes]:
+    nodes = ast.walk(ast.parse((ROOT / "tests" / test).read_bytes()))
+    values = (node.value for node in nodes if isinstance(node, ast.Constant))
+    return {value.encode(errors="replace") for value in values if isinstance(value, str)}
 
 
 def _cases(library):
@@ -102,7 +109,7 @@ def redact():
         b"-----BEGIN RSA PRIVATE KEY-----\nAAAABBBBCCCCDDDD1234\n-----END RSA PRIVATE KEY-----",
         b"curl -u a:b postgres://a:b@c Cookie: a=0123456789abc eyJabcdefgh.abcdefgh.c",
     ]
-    return seeds, check
+    return [*seeds, *_strings_in("base/test_redact.py")], check
 
 
 def _round_trip(part, text, meaning):
@@ -203,7 +210,7 @@ def guard():
                 jail = Jail([folder], Config(), folder)
                 check_line(data.decode(errors="replace"), "bash", folder, jail)
 
-    return LINES, check
+    return [*LINES, *_strings_in("guard/test_shell.py")], check
 
 
 @target
