@@ -6,7 +6,7 @@ from lean_ctx.compress.job import Job, Step
 def drop_first_telling(lines: list[str], step: Step, job: Job) -> list[str]:
     """Node.js 20 puts the whole error under the first name too. What tests print stays."""
     is_failure = job.matcher(r"^ *✖ .* \([\d.]+ms\)$")
-    last = max(index for index, line in enumerate(lines) if line.endswith("✖ failing tests:"))
+    last = max((at for at, line in enumerate(lines) if "✖ failing tests:" in line), default=0)
     told_again = {line.strip() for line in lines[last:]}
     result, in_failure = [], False
     for line, previous in zip(lines[:last], ["", *lines], strict=False):
