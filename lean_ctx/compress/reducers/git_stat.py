@@ -31,7 +31,7 @@ class Table:
             amounts = zip("+-", match.groups()[1:], strict=True)
             signed = " ".join(sign + amount for sign, amount in amounts if amount)
             self.totals.append(f"{match[1]}, {signed}".removesuffix(", "))
-        elif self.totals and line.startswith(_OTHER_SUMMARIES):
+        elif line.startswith(_OTHER_SUMMARIES if self.totals else tuple(_PLAIN_MODES)):
             self._add_summary(unquoted(line))
         else:
             return False
@@ -68,7 +68,7 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
     table = Table()
     for line in lines:
         if not table.take(line):
-            if table.rows or table.totals:
+            if table.rows or table.totals or table.unlisted:
                 result += table.lines()
                 table = Table()
             result.append(line)
