@@ -37,7 +37,7 @@ def _in_context(line: str, files: set[str], *, numbered: bool) -> Hit | None:
 def _parse(lines: list[str], job: Job, *, numbered: bool, context: bool) -> list[Hit | None]:
     """Among context, a text starts with the sign that tells a match from its neighbours."""
     is_match = job.matcher(
-        rf"^({_PATH}):(\d{{1,9}}):" if numbered else rf"^(?=[^:]*[./])({_PATH}):()"
+        rf"^({_PATH}):(\d{{1,9}}):" if numbered else rf"^(?=[^:]*[./])({_PATH})(?<![/\\]):()"
     )
     found = list(map(is_match, lines))
     hits = [

@@ -123,3 +123,13 @@ def test_a_hook_s_table_is_not_taken_for_git_s():
     assert table in shown(
         "git commit -m x", f"{table}[main 1a2b3c4] x\n 1 file changed, 0 deletions(-)\n"
     )
+
+
+def test_folded_paths_are_not_taken_for_matches():
+    for name in ("a.py", "b.py", "sub/c.py", "sub/d.py"):
+        write(f"application/source/{name}", ["hay"])
+    lines = run("grep -rL needle application").splitlines()
+    assert not [line for line in lines if line.startswith(":") or "  " in line]
+    assert sorted(word for line in lines for word in line.split() if word.endswith(".py")) == [
+        *("a.py", "b.py", "c.py", "d.py")
+    ]
