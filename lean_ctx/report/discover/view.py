@@ -60,7 +60,8 @@ def _headline(findings: Findings) -> Text:
         (f"{compact(abs(saved))} tokens", "bold red" if saved < 0 else "bold green"),
         f", {percent(share)} of the {compact(total.raw_tokens)} that commands printed\n",
         (
-            f"{total.calls:,} command{'s' * (total.calls != 1)} in {plural(findings.transcripts, 'transcript')}"
+            f"{total.calls:,} command{'s' * (total.calls != 1)} in "
+            f"{plural(findings.transcripts, 'transcript')}"
             f"{_period(findings)}",
             "dim",
         ),
