@@ -114,7 +114,8 @@ class Presenter:
             if is_whole_run and self.context.way == "cli" and any(raw):
                 self._keep(copy, raw, None, output.status)  # for `patterns new`
             return raw
-        if (last or result.has_notes) and not self._keep(copy, kept, shown, output.status):
+        is_kept = (last or result.has_notes) and self._keep(copy, kept, shown, output.status)
+        if result.has_notes and not is_kept:
             return self._if_worth_it(self._lossless(output), raw, is_whole_run=is_whole_run)
         return shown
 

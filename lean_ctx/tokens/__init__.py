@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 from lean_ctx.tokens.pieces import split
 from lean_ctx.tokens.table import UNKNOWN, Ranks
 
-# Past either of these, an exact count would make the user wait.
+# Past any of these, an exact count would make the user wait.
 _EXACT_CHARACTERS = 3_000_000
 _EXACT_NEW_CHARACTERS = 250_000
 _SAMPLES, _SAMPLE_SIZE = 100, 500
@@ -62,6 +62,8 @@ def measure(text: str) -> tuple[int, bool]:
         return _estimate(text), False
     pieces = split(text)
     if len(text) > _EXACT_NEW_CHARACTERS and sum(map(len, set(pieces))) > _EXACT_NEW_CHARACTERS:
+        return _estimate(text), False
+    if len(text) > _EXACT_PIECE and max(map(len, pieces)) > _EXACT_PIECE:
         return _estimate(text), False
     return sum(map(_lengths.__getitem__, pieces)), True
 
