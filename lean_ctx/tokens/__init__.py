@@ -8,6 +8,7 @@ from lean_ctx.tokens.table import UNKNOWN, Ranks
 # Past any of these, an exact count would make the user wait.
 _EXACT_CHARACTERS = 3_000_000
 _EXACT_NEW_CHARACTERS = 250_000
+_EXACT_PIECE = 30_000  # characters in one word, or one run of blanks
 _SAMPLES, _SAMPLE_SIZE = 100, 500
 _MEMO_ENTRIES = 300_000
 
