@@ -37,7 +37,8 @@ def _decoded(data: bytes) -> tuple[bytes, str, str]:
     """The BOM, the line end, and the text. Bytes of a legacy code page pass through unread."""
     bom = next(filter(data.startswith, _BOMS))
     try:
-        text = data.removeprefix(bom).decode(_BOMS[bom], "surrogateescape")
+        errors = "surrogateescape" if _BOMS[bom] == "utf-8" else "strict"
+        text = data.removeprefix(bom).decode(_BOMS[bom], errors)
     except UnicodeDecodeError:
         raise LeanCtxError("it is not valid UTF-16") from None
     if "\0" in text:

@@ -1,5 +1,6 @@
 """Files and folders that only their owner can read."""
 
+import errno
 import os
 import stat
 import sys
@@ -12,10 +13,8 @@ _BINARY: int = getattr(os, "O_BINARY", 0)
 def _folder_mode(path: str) -> int:
     """A Windows profile is private already, and Codex's sandbox cannot open a 0o700 folder."""
     if sys.platform == "win32":
-        home, place = (
-            os.path.normcase(os.path.realpath(x)) for x in (os.path.expanduser("~"), path)
-        )
-        if place.startswith(home + os.sep):
+        home = os.path.realpath(os.path.expanduser("~")).lower()
+        if os.path.realpath(path).lower().startswith(home + os.sep):
             return 0o777
     return 0o700
 
@@ -54,9 +53,9 @@ def write(path: str, data: bytes) -> None:
         with open(create(fresh), "wb") as file:
             file.write(data)
         replace(fresh, path)
-    except OSError:
+    except OSError as error:
         remove(fresh)
-        raise
+        raise OSError(error.errno, error.strerror, path) from error
 
 
 def _lock(descriptor: int) -> None:
@@ -68,7 +67,8 @@ def _lock(descriptor: int) -> None:
         os.lseek(descriptor, 0x7FFF_FFF0, os.SEEK_SET)
         for _ in range(2000):  # a share may have no locks
             try:
-                return msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                return
             except OSError:
                 time.sleep(0.002)
 
@@ -77,7 +77,9 @@ def append(path: str, line: bytes) -> None:
     """Add `line` in one piece, however many processes write at once."""
     with open(create(path, os.O_APPEND), "wb", buffering=0) as file:
         _lock(file.fileno())
-        file.write(line)
+        if (written := file.write(line)) < len(line):  # half a line would spoil the next one too
+            file.truncate(file.tell() - written)
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), path)
 
 
 def remove(path: str) -> None:

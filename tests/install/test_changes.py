@@ -126,6 +126,7 @@ def test_anothers_backup_and_anothers_file_of_our_name_survive(rc, home):
     [
         (b"# lean-ctx: begin\nmine\n", 0o644, "do not pair up"),
         ("no BOM".encode("utf-16-le"), 0o644, "NUL bytes"),
+        (codecs.BOM_UTF16_LE + b"\xe3", 0o644, "not valid UTF-16"),
         (b"mine\n", 0o444, "read-only"),
     ],
 )

@@ -42,7 +42,7 @@ def _strict(text: str) -> str:
 
 def load(text: str) -> dict[str, Any]:
     try:
-        document = json.loads(_strict(text).rstrip() or "{}")
+        document = json.loads(_strict(text).rstrip(" \t\r\n") or "{}")
     except json.JSONDecodeError as error:
         raise LeanCtxError(f"it is not valid JSON (line {error.lineno}: {error.msg})") from None
     except RecursionError:
@@ -145,12 +145,25 @@ def _appended(text: str, strict: str, opening: int, key: str | int, value: objec
     return f"{head}\n{margin}{name}{_rendered(value, unit, margin)}{tail}"
 
 
+def _times_given(text: str, keys: Keys) -> int:
+    strict = _strict(text)
+    items, _ = _items(strict, _walk(strict, keys)[-2].value)
+    return sum(item.key == keys[-1] for item in items)
+
+
 def delete(text: str, keys: Keys) -> str:
     """Take out the value at `keys`, and the objects and lists that held nothing else."""
     if get(text, keys) is None:
         return text
-    while len(keys) > 1 and len(get(text, keys[:-1])) == 1:
+    # Of a key that is given twice, the earlier value must not come back into force.
+    for _ in range(_times_given(text, keys) - 1):
+        text = _without(text, keys)
+    while len(keys) > 1 and len(get(text, keys[:-1])) == _times_given(text, keys[:-1]) == 1:
         keys = keys[:-1]
+    return _without(text, keys)
+
+
+def _without(text: str, keys: Keys) -> str:
     strict, uncommented = _strict(text), _blanked(_COMMENT, text)
     *_, parent, item = _walk(strict, keys)
     items, closing = _items(strict, parent.value)

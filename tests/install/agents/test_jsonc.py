@@ -54,6 +54,14 @@ def test_an_empty_file_is_an_empty_object(text):
     assert jsonc.load(jsonc.put(text, ["a"], 1)) == {"a": 1}
 
 
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [('{"a": {"x": 1}, "a": {"x": 2}}', {"a": {}}), ('{"a": {"x": 1, "x": 2}}', {})],
+)
+def test_deleting_brings_no_earlier_value_back(text, left):
+    assert json.loads(jsonc.delete(text, ["a", "x"])) == left
+
+
 def test_of_two_equal_keys_the_one_in_force_is_changed():
     assert json.loads(jsonc.put('{"a": {"x": 1}, "a": {"y": 2}}', ["a", "z"], 3)) == {
         "a": {"y": 2, "z": 3}
@@ -66,6 +74,7 @@ def test_of_two_equal_keys_the_one_in_force_is_changed():
         ('{\n"a": }', "line 2"),
         ('{"a": 1} /* open', "not valid JSON"),
         ("[]", "JSON object"),
+        ("\xa0", "not valid JSON"),
         ('{"a": []}', "`a` is not an object"),
         pytest.param("[" * 200_000, "nested too deeply|not valid", id="deep"),
     ],
