@@ -1,5 +1,6 @@
 import os
 import tempfile
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,8 @@ def home(tmp_path_factory, monkeypatch):
             for name in names:
                 monkeypatch.setenv(name, str(root / "home" / folder))
         monkeypatch.delenv("SHELL", raising=False)
+        # A test that wants CRLF writes it.
+        monkeypatch.setattr(Path, "write_text", partialmethod(Path.write_text, newline="\n"))
     else:
         monkeypatch.setenv("SHELL", "/bin/bash")
     for role in ("AUTHOR", "COMMITTER"):

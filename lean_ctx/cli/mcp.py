@@ -107,7 +107,8 @@ def pair(url: str, *, plain_http: bool, hooks: bool, dry_run: bool) -> None:
     if not (given or stored) and access.is_local(url):
         given = access.own_token()
     elif not (given or stored):
-        if not sys.stdin.isatty():
+        # On Windows, NUL passes for a terminal.
+        if not sys.stdin.isatty() or (sys.platform == "win32" and sys.stdin.seekable()):
             raise LeanCtxError(f"set {_TOKEN_VARIABLE} to the token of the server at {url}")
         given = typer.prompt("The server's token", hide_input=True)
     access.bind(url, access.checked_token(given or stored, "that value"))

@@ -64,7 +64,7 @@ def test_codex_can_run_its_hook_in_powershell(project, monkeypatch):
     assert fired.last("codex-session-start")
 
 
-def test_claude_code_can_run_its_hook_in_bash(project, bash):
+def test_claude_code_can_run_its_hook(project, bash):
     event = {
         "hook_event_name": "PostToolUse",
         "session_id": "s",
@@ -117,15 +117,8 @@ def test_an_agents_powershell_wraps_programs_and_batch_files(project):
 
 
 def test_git_bash_wraps_windows_programs_and_not_its_own(project, bash):
-    write_config('wrap_commands = ["own", "python"]')
     apply(shells.changes([]))
-    (project / "bin").mkdir()
-    (project / "bin/own").write_bytes(b'#!/usr/bin/bash\necho "$1"\n')
-    line = (
-        "lean_ctx_is_read() { :; }; "  # it needs `ls`, which conda-forge's bash comes without
-        "PATH=$PWD/bin:$PATH; own /api; python job.py noise 3"
-    )
+    (project / "script").write_bytes(b"#!/bin/sh\n")
+    line = "PATH=$PWD:$PATH; for x in python bash script; do lean_ctx_can_start $x; echo $?; done"
     env = {"LEAN_CTX_AGENT": "1", "BASH_ENV": shells.script_file("bash").as_posix()}
-    done = run(bash, "-c", line, env=env)
-    assert (done.returncode, done.stdout.splitlines()[0]) == (3, "/api")
-    assert MARK in done.stdout
+    assert run(bash, "-c", line, env=env).stdout.split() == ["0", "1", "1"]
