@@ -48,8 +48,8 @@ def expire(memory: Memory) -> None:
 def listed(memory: Memory, limit: int = -1, id: str = "") -> list[dict[str, str]]:
     """Newest first. With `id`, that prompt alone."""
     found = memory.db.execute(
-        """SELECT id, text, created, expires FROM prompts
-        WHERE scope = ? AND ? IN ('', id) AND (expires IS NULL OR expires >= ?)
+        f"""SELECT id, text, created, expires FROM prompts
+        WHERE scope = ? AND id {"=" if id else "!="} ? AND (expires IS NULL OR expires >= ?)
         ORDER BY rowid DESC LIMIT ?""",
         [memory.scope.name, id, timestamp(), limit],
     )

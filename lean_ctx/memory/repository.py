@@ -34,9 +34,9 @@ class GitState:
 
 def _git(folder: str, *arguments: str, seconds: float = _SECONDS) -> str | None:
     # Anywhere but at the top, git would name files from a root that is not `folder`.
-    if not (programs := paths.on_path("git")) or not os.path.exists(os.path.join(folder, ".git")):
+    if not (git := paths.program("git")) or not os.path.exists(os.path.join(folder, ".git")):
         return None
-    command = [programs[0], "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", folder]
+    command = [git, "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", folder]
     try:
         done = subprocess.run(
             [*command, *arguments],

@@ -74,7 +74,7 @@ def resume(memory: Memory) -> Session | None:
     if memory.conversation and (session := of(memory, memory.conversation)).updated:
         return session
     if (last := latest(memory)) and schema.is_writable():
-        with memory.writing():
+        with memory.writing_if_room():
             write(memory, memory.conversation, last)
     return last
 

@@ -12,6 +12,7 @@ from lean_ctx.memory import schema, scopes
 from lean_ctx.store import database
 
 MAX_CHARACTERS = 100_000
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Memory:
@@ -31,11 +32,22 @@ class Memory:
             scopes.register(self.db, self.scope)
             yield
 
+    @contextmanager
+    def writing_if_room(self) -> Iterator[None]:
+        """For a write that a read can do without, so that a full disk does not stop that."""
+        is_nested = self.db.in_transaction
+        try:
+            with self.writing():
+                yield
+        except sqlite3.OperationalError as error:
+            if is_nested or error.sqlite_errorcode & 0xFF not in _NO_ROOM:
+                raise
+
     def fix_scope(self) -> None:
         """From now on the conversation keeps this scope, wherever it goes."""
         is_new = not scopes.bound(self.db, "conversation", self.conversation)
         if self.conversation and is_new and schema.is_writable():
-            with self.writing():
+            with self.writing_if_room():
                 scopes.set_binding(self.db, "conversation", self.conversation, self.scope.name)
 
 

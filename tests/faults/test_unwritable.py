@@ -6,6 +6,7 @@ import pytest
 
 from lean_ctx import paths
 from tests.faults.checks import assert_job_survived, assert_refused, config_text, remembered
+from tests.memory.helpers import run
 from tests.support import LEAN_CTX, lean_ctx, linux_only, need, posix_only
 
 pytestmark = posix_only
@@ -36,6 +37,12 @@ def test_memory_and_files_can_still_be_read(hindered):
     assert "The cache is Redis" in hindered("memory", "search", "redis").stdout
     assert "The cache is Redis" in hindered("memory", "export").stdout
     assert hindered("read", "app.py").stdout == "print('two')\n"
+
+
+def test_a_session_can_still_be_resumed(hindered, monkeypatch):
+    run("memory", "save", "Tune the cache")
+    monkeypatch.setenv("CODEX_SESSION_ID", "another")
+    assert "Tune the cache" in hindered("memory", "resume").stdout
 
 
 def test_a_write_is_refused_and_nothing_is_lost(hindered):

@@ -92,3 +92,8 @@ def test_a_bad_line_is_named_and_nothing_is_imported(memory, line, cause):
     with pytest.raises(LeanCtxError, match=f"line 2: .*{cause}"):
         imported(b'{"text": "fine"}\n' + line)
     assert exported() == []
+
+
+def test_a_kind_typed_in_full_width_letters_is_the_same_kind(memory):
+    imported(lines({"text": "one", "kind": "Ｆａｃｔ"}))
+    assert exported()[0]["kind"] == "fact"
