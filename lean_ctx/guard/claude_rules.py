@@ -69,7 +69,9 @@ def _expression(tool: str, pattern: str, own: Path, projects: Sequence[Path]) ->
 
 def _written_rules(file: Path) -> list[str]:
     try:
-        text = _STRING_OR_COMMENT.sub(rb"\1", file.read_bytes())
+        text = file.read_bytes()
+        for _ in range(2):  # a last comma may show only once the comment after it is gone
+            text = _STRING_OR_COMMENT.sub(rb"\1", text)
         permissions = json.loads(text.strip() or "{}").get("permissions") or {}
         asked = [rule for rule in permissions.get("ask") or () if "(" in rule]
         return [str(rule).strip() for rule in [*(permissions.get("deny") or ()), *asked]]

@@ -143,7 +143,7 @@ def test_claude_read_rules(jail, project, home, file, pattern, closed, left_open
 
 def test_claude_settings_as_people_save_them(jail, project):
     text = '\ufeff{ // mine\r\n"permissions": {"ask": ["Read(//**/app.py)"], /* too */\r\n'
-    file = put(project / ".claude/settings.json", text + '"deny": ["Edit(src/**)",],}}')
+    file = put(project / ".claude/settings.json", text + '"deny": ["Edit(src/**)",], // last\n}}')
     assert not opens(jail().read, "app.py")
     assert opens(jail().read, "src/lib.py") and not opens(jail().write, "src/lib.py")
     put(file, text)
