@@ -22,7 +22,8 @@ def test_a_command_outlives_damage_to_every_stored_file(damage, job):
     lean_ctx(*job)
     for folder in (paths.data_dir(), paths.cache_dir()):
         for file in filter(Path.is_file, Path(folder).rglob("*")):
-            file.write_bytes(damage(file.read_bytes()))
+            if file.name != "config.toml":  # which lies there too on macOS and Windows
+                file.write_bytes(damage(file.read_bytes()))
     assert_refused(lean_ctx("show"), "no compressed run is kept")
     assert_job_survived(lean_ctx(*job))
 

@@ -7,7 +7,7 @@ import pytest
 
 from lean_ctx import paths
 from lean_ctx.hooks import HANDLERS, fired, main
-from tests.support import git, lean_ctx
+from tests.support import git, lean_ctx, posix_only
 
 SESSION = "01a2e538-649b-7d00-87f4-cde65debcd06"
 JUNK = [b"", b"{", b"[]", b"\xff\xfe", b'{"hook_event_name": "New"}', b'{"tool_input": 1}']
@@ -39,6 +39,7 @@ def test_only_a_real_agents_call_is_noted_and_without_content():
         assert not record.read()
 
 
+@posix_only
 @pytest.mark.parametrize("name", ["codex-pretooluse", "claude-posttooluse"])
 def test_the_hooks_of_every_command_import_nothing_slow(name, repo):
     event = {

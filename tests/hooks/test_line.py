@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lean_ctx.hooks.codex.line import programs
-from tests.support import need
+from tests.support import need, posix_only
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,7 @@ def test_programs_that_print_to_the_agent(line, names):
 PIECES = ["p", "p", " ", " ", ";", "&&", "||", "|", "\n", "'", '"', "\\", "#", "$p", "a=", "2>&1"]
 
 
+@posix_only
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map(lambda rest: "p " + "".join(rest)))
 def test_bash_agrees_that_each_is_a_command_that_prints_to_the_agent(line):

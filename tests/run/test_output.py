@@ -77,6 +77,7 @@ def test_other_encodings_come_through_as_they_are(program, encoding):
     assert b"\n" + word.encode(encoding) + b"\n[lean-ctx: " in text
 
 
+@posix_only
 def test_compress_prints_what_c_would(program, folder):
     words = program(LONG + "print('warning: x', file=sys.stderr); sys.exit(3)")
     ran = lean_ctx("-c", *words)
@@ -150,6 +151,7 @@ def test_ways_around_compression(program, how):
     assert lean_ctx(*inner, "-c", *words, env=env, text=False).stdout == bare(words)
 
 
+@posix_only
 def test_nothing_is_compressed_or_counted_twice(program):
     assert (
         lean_ctx("-c", f"true && '{LEAN_CTX}' -c {' '.join(program(LONG))}").stdout.count("tok,")

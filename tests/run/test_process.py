@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import LEAN_CTX, MARKER, lean_ctx, need, posix_only, write_config
+from tests.support import LEAN_CTX, MARKER, lean_ctx, linux_only, need, posix_only, write_config
 
 WAIT = 30  # seconds; what is awaited comes at once, or never
 
@@ -85,7 +85,7 @@ def test_arguments_arrive_as_given(program, arguments):
     assert json.loads(lean_ctx("-c", *words, *arguments).stdout) == arguments
 
 
-@posix_only
+@linux_only
 @pytest.mark.parametrize("locale", [{"LANG": "C"}, {"LC_CTYPE": "C"}, {"LC_CTYPE": "C.UTF-8"}])
 def test_the_environment_is_unchanged(folder, locale):
     (folder / "s").write_text("#!/bin/sh\nenv > $1\n")

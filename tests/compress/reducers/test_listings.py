@@ -9,9 +9,9 @@ import pytest
 
 from lean_ctx.tokens import count
 from tests.compress.test_engine import shown
-from tests.support import need, posix_only
+from tests.support import linux_only, need
 
-pytestmark = posix_only
+pytestmark = linux_only  # it runs GNU's tools
 
 NAMES = ["a.py", "a-1-b.py", "Makefile", "two words.md", "v1-2-3/x.py"]
 TEXTS = ["needle", 'needle at "10:20:30"', "other.py:7:needle", "hay-4-stack.py:9:", "hay", ""]

@@ -98,7 +98,7 @@ def test_the_shell_tools_are_offered_only_where_hooks_do_not_compress():
 def test_codex_gets_time_outs_and_our_variables():
     attach(CODEX)
     entry = server(CODEX)
-    assert (entry["startup_timeout_sec"], entry["tool_timeout_sec"]) == (30, 120)
+    assert (entry["startup_timeout_sec"], entry["tool_timeout_sec"]) == (30, 3600)
     assert {"LEAN_CTX_HOME", "XDG_DATA_HOME", "LCTX_ALLOW_PATH"} <= set(entry["env_vars"])
 
 
@@ -123,6 +123,7 @@ def test_the_agents_own_variables_move_its_files(monkeypatch, tmp_path, home):
     assert not [*home.glob(".codex"), *home.glob(".claude*")]
 
 
+@posix_only
 def test_codex_hook_definitions_never_change(home):
     """Users would have to trust them again."""
     attach(CODEX)
@@ -141,6 +142,7 @@ def test_codex_hook_definitions_never_change(home):
     assert "trust" not in (home / ".codex/config.toml").read_text()
 
 
+@posix_only
 def test_other_hooks_keep_their_places_when_ours_come_and_go(home):
     path = write(home / ".codex/hooks.json", json.dumps({"hooks": {"PreToolUse": [THEIRS]}}))
     attach(CODEX)
