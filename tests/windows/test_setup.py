@@ -31,9 +31,8 @@ def run(*words, env=None, stdin=""):
     )
 
 
-@pytest.fixture
 def bash():
-    return next(iter(shells.executables("bash")), None) or need("a bash that is not WSL's")
+    return next(iter(shells.executables("bash")), None) or pytest.skip("needs Git Bash")
 
 
 def test_each_agent_is_given_this_program(monkeypatch, home):
@@ -64,7 +63,7 @@ def test_codex_can_run_its_hook_in_powershell(project, monkeypatch):
     assert fired.last("codex-session-start")
 
 
-def test_claude_code_can_run_its_hook(project, bash):
+def test_claude_code_can_run_its_hook(project):
     event = {
         "hook_event_name": "PostToolUse",
         "session_id": "s",
@@ -74,7 +73,7 @@ def test_claude_code_can_run_its_hook(project, bash):
         "tool_response": {"stdout": f"{NOISE}\r\n" * 60, "stderr": ""},
     }
     hook = handler(CLAUDE, "PostToolUse")
-    words = [hook["command"], *hook["args"]] if "args" in hook else [bash, "-c", hook["command"]]
+    words = [hook["command"], *hook["args"]] if "args" in hook else [bash(), "-c", hook["command"]]
     done = run(*words, stdin=json.dumps(event))
     assert MARK in json.dumps(json.loads(done.stdout), ensure_ascii=False)
 
@@ -116,9 +115,9 @@ def test_an_agents_powershell_wraps_programs_and_batch_files(project):
     assert (done.stderr, (project / "out").read_text()) == ("", f"{NOISE}\n" * 60)
 
 
-def test_git_bash_wraps_windows_programs_and_not_its_own(project, bash):
+def test_git_bash_wraps_windows_programs_and_not_its_own(project):
     apply(shells.changes([]))
     (project / "script").write_bytes(b"#!/bin/sh\n")
     line = "PATH=$PWD:$PATH; for x in python bash script; do lean_ctx_can_start $x; echo $?; done"
     env = {"LEAN_CTX_AGENT": "1", "BASH_ENV": shells.script_file("bash").as_posix()}
-    assert run(bash, "-c", line, env=env).stdout.split() == ["0", "1", "1"]
+    assert run(bash(), "-c", line, env=env).stdout.split() == ["0", "1", "1"]
