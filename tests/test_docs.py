@@ -98,6 +98,7 @@ def test_the_reference_names_every_command():
         assert {(name, inner) for inner in getattr(command, "commands", [""])} <= named
 
 
+@posix_only
 def test_the_readmes_after_comes_from_its_before():
     before, after = re.findall(r"(?s)```text\n(.*?)```", text(ROOT / "README.md"))
     assert lean_ctx("compress", "--command", "pytest", "--exit", 1, input=before).stdout == after

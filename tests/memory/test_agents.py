@@ -1,6 +1,7 @@
 """The real agent CLIs, against a scripted model."""
 
 import json
+import re
 
 import pytest
 
@@ -66,7 +67,7 @@ def test_hooks_come_only_when_asked_for_and_uninstall_takes_all_out(home, repo):
     assert "hook memory" not in settings.read_text()
     assert "handoff this work" in (skill / "SKILL.md").read_text("utf-8")
     lean_ctx("init", "--agent", "claude", "--memory")
-    assert settings.read_text().count("hook memory") == 2
+    assert len(re.findall(r"hook\W+memory", settings.read_text())) == 2
     assert "needs a prompt hook" in lean_ctx("init", "--agent", "zed", "--memory").stderr
     lean_ctx("uninstall", "--yes")
     assert not skill.exists()

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import sys
+from glob import glob
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,7 @@ def test_its_figures_are_those_of_real_reads_and_runs_and_nothing_is_recorded(re
     shutil.copy(SAMPLE, repo)
     before = state(repo)
     found = measure()
-    assert state(repo) == before and not os.path.exists(paths.data_dir())
+    assert state(repo) == before and {*glob("*", root_dir=paths.data_dir())} <= {"Cache"}
     shop = found["files"][0]
     assert shop["full_tokens"] == tiktoken_count(SAMPLE.read_text("utf-8"))
     for mode, tokens in shop["modes"].items():

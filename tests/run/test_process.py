@@ -29,7 +29,8 @@ def read_until(process, wanted):
     seen = b""
     while wanted not in seen:
         assert select.select([process.stdout], [], [], WAIT)[0], f"no {wanted} in {seen}"
-        assert (data := os.read(process.stdout.fileno(), 65536)), seen
+        data = os.read(process.stdout.fileno(), 65536)
+        assert data, seen
         seen += data
     return seen
 

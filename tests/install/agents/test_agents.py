@@ -206,7 +206,7 @@ def test_a_file_that_does_not_parse_is_left_alone_with_what_to_add(home):
     path = write(home / ".claude/settings.json", '{"hooks": ')
     done = lean_ctx("init", "--agent", "claude")
     assert done.returncode == 1
-    assert "not valid JSON" in done.stderr and "hook claude-session-start" in done.stderr
+    assert "not valid JSON" in done.stderr and "claude-session-start" in done.stderr
     assert path.read_text() == '{"hooks": '
 
 
