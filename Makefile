@@ -8,7 +8,7 @@ BIN = $(VENV)/bin
 CMD ?= git log -10
 export CMD
 
-.PHONY: run test lint bench python
+.PHONY: run test lint bench fuzz python
 
 run: $(VENV)/.installed
 	@$(BIN)/lean-ctx -c "$$CMD"
@@ -27,6 +27,12 @@ bench: $(VENV)/.test
 	"$(BIN)/python" -m venv --clear .venv-bench
 	.venv-bench/bin/python -m pip install --quiet . --group test
 	.venv-bench/bin/python -I tests/bench $(BENCH)
+
+# atheris has no build for Python 3.15 yet.
+fuzz:
+	python3.14 -m venv .venv-fuzz
+	.venv-fuzz/bin/python -m pip install --quiet --editable . --group test atheris
+	.venv-fuzz/bin/python -m tests.fuzz $(FUZZ)
 
 python:
 	@test -n "$(PYTHON)" || { echo "lean-ctx needs Python 3.14 or later on PATH" >&2; exit 1; }

@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from itertools import batched
 from operator import add
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 
 from lean_ctx.config import Config
+from lean_ctx.errors import LeanCtxError
 from lean_ctx.store import ledger
 
 _SUMMED = ", ".join(f"sum({name}) AS {name}" for name in ledger.MEASURES)
@@ -92,10 +93,12 @@ class Savings:
         )
         project = self.project.encode(errors="replace").decode() or ledger.EVERY_PROJECT
         values = {"dimension": dimension, "project": project, "key": key, "day": self._first_day}
-        return {
-            name: Sums(**dict(zip(ledger.MEASURES, numbers, strict=True)))
-            for name, *numbers in self._database.execute(query, values)
-        }
+        found = {}
+        for name, *numbers in self._database.execute(query, values):
+            if type(name) is not str or set(map(type, numbers)) != {int}:
+                raise DatabaseError("a sum is no number")
+            found[name] = Sums(**dict(zip(ledger.MEASURES, numbers, strict=True)))
+        return found
 
     def total(self) -> Sums:
         return self._grouped("way", "dimension").get("way", Sums())
@@ -126,6 +129,10 @@ class Savings:
 
 @contextmanager
 def savings(since: int = 0, project: str = "") -> Iterator[Savings]:
-    with closing(ledger.connect()) as database:
-        database.execute("BEGIN")  # so that all its answers agree
-        yield Savings(database, since, project)
+    try:
+        with closing(ledger.connect()) as database:
+            database.execute("BEGIN")  # so that all its answers agree
+            yield Savings(database, since, project)
+    except DatabaseError as error:
+        ledger.discard()
+        raise LeanCtxError(f"the cached sums were damaged ({error}). Run this again") from error

@@ -1,6 +1,7 @@
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lean_ctx import paths
+from lean_ctx.errors import LeanCtxError
 from lean_ctx.report.savings import savings
 from lean_ctx.store import calls, ledger, private
 from tests.report import journal
@@ -75,6 +77,15 @@ def test_damaged_sums_are_made_anew(damage):
     elif damage != "another journal":
         file.write_bytes(b"x" * 9000 if damage == "garbage" else file.read_bytes()[:9000])
     Path(calls.journal()).write_bytes("".join(LINES).encode())
+    assert net() == summed_plainly()
+
+
+def test_damage_that_shows_only_in_a_query_is_named_once():
+    journal.write(*LINES)
+    with closing(ledger.connect()) as database:
+        database.execute("UPDATE sums SET shown_tokens = NULL")
+    with pytest.raises(LeanCtxError, match="damaged"):
+        net()
     assert net() == summed_plainly()
 
 
