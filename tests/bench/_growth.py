@@ -1,22 +1,12 @@
 """Rows that put a small input, the usual one and ten times that side by side."""
 
 import os
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import psutil
 
-# A child's peak memory starts from its parent's, so a small parent has to start it.
-_MEASURED = """
-import os, sys, time
-start = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
-sys.exit(status != 0)
-"""
-_MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10  # in the unit of ru_maxrss
+from tests.bench.harness import measured
 
 
 def heading(bench, title, sizes):
@@ -32,14 +22,10 @@ def row(bench, name, measures):
 
 def command(bench, arguments, *, runs=2, **options):
     """The best of some runs of lean-ctx, which must succeed."""
-    line = [sys.executable, "-S", "-c", _MEASURED, bench.lean_ctx, *map(str, arguments)]
-    options = {"cwd": bench.folder, "input": "", "stdout": subprocess.DEVNULL, **options}
-    measures = []
-    for _ in range(runs):
-        done = subprocess.run(line, stderr=subprocess.PIPE, encoding="utf-8", **options)
-        assert not done.returncode, done.stderr
-        seconds, peak = map(float, done.stderr.split()[-2:])
-        measures.append((seconds, peak / _MEGABYTE))
+    options = {"cwd": bench.folder, "input": "", "encoding": "utf-8", **options}
+    results = [measured([bench.lean_ctx, *arguments], **options) for _ in range(runs)]
+    assert not any(status for *_, status in results), arguments
+    measures = [(seconds, megabytes) for seconds, megabytes, _ in results]
     return min(measures)
 
 
