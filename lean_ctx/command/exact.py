@@ -8,6 +8,7 @@ _ALWAYS = {
     *("sort", "uniq", "paste", "join", "comm", "column", "fold", "fmt", "rev", "iconv", "tee"),
     *("xxd", "od", "hexdump", "base64", "strings", "dd", "gzip", "gunzip", "xz", "xzcat", "zstd"),
     *("md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "b2sum", "cksum", "openssl", "gpg"),
+    *("less", "more", "expand", "unexpand", "base32", "bzcat", "json.tool", "pydoc", "man"),
     *("env", "printenv", "pwd", "which", "realpath", "readlink", "date", "envsubst", "mktemp"),
     *("git cat-file", "git rev-parse", "git rev-list", "git hash-object", "git ls-tree"),
     *("git for-each-ref", "git show-ref", "git config", "git format-patch", "git archive"),

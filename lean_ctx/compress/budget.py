@@ -18,16 +18,31 @@ def _clipped(line: str) -> str:
     return f"{line[:_LINE_START]} {left_out} {line[-_LINE_END:]}"
 
 
-def _choose(lines: list[str], scores: list[float], budget: int, floor: float) -> set[int]:
+def _headings(lines: list[str]) -> dict[int, int]:
+    """For each line under a heading such as `src/app.py:`, where that heading is."""
+    found, last = {}, -1
+    for index, line in enumerate(lines):
+        if line.endswith(":") and " " not in line:
+            last = index
+        elif last >= 0:
+            found[index] = last
+    return found
+
+
+def _choose(
+    lines: list[str], scores: list[float], budget: int, floor: float, headings: dict[int, int]
+) -> set[int]:
+    """A line comes with its heading, or it would be read as under an earlier one."""
     chosen = {-1, len(lines)}
     spent, misses = _GAP_TOKENS, 0
     for index in sorted(range(len(lines)), key=scores.__getitem__, reverse=True):
         if scores[index] < floor or misses > _MISSES:
             break
-        new_gaps = 1 - (index - 1 in chosen) - (index + 1 in chosen)
-        price = count(lines[index] + "\n") + _GAP_TOKENS * new_gaps
+        new = {index, headings.get(index, index)} - chosen
+        new_gaps = sum(1 - (at - 1 in chosen or at - 1 in new) - (at + 1 in chosen) for at in new)
+        price = sum(count(lines[at] + "\n") for at in new) + _GAP_TOKENS * new_gaps
         if spent + price <= budget:
-            chosen.add(index)
+            chosen |= new
             spent += price
         else:
             misses += 1
@@ -56,7 +71,7 @@ def cut_log(lines: list[str], job: Job) -> list[str]:
     if not lines:
         return lines
     scores = rank.score_log(lines, failed=job.failed)
-    return _with_notes(lines, _choose(lines, scores, job.budget, rank.REPETITIVE))
+    return _with_notes(lines, _choose(lines, scores, job.budget, rank.REPETITIVE, {}))
 
 
 def cut_report(lines: list[str], job: Job, vital: str, *, failures: bool) -> list[str]:
@@ -66,4 +81,4 @@ def cut_report(lines: list[str], job: Job, vital: str, *, failures: bool) -> lis
     for index, line in enumerate(lines):
         if is_vital(line) or line.endswith(f"{SHOW}]"):
             scores[index] = max(scores[index], 0.95)
-    return _with_notes(lines, _choose(lines, scores, job.budget, 0))
+    return _with_notes(lines, _choose(lines, scores, job.budget, 0, _headings(lines)))

@@ -86,7 +86,8 @@ class Piece:
             from lean_ctx.compress.generic import stamps
 
             self.is_log |= len(lines) > 60 and stamps.is_timed(lines)
-            lines = fold_runs(lines, job)
+            if self.is_log or exceeds("\n".join(lines), job.budget // 4):
+                lines = fold_runs(lines, job)
             if self.is_log:
                 lines = stamps.factor_date(lines)
         return lines

@@ -37,6 +37,7 @@ def test_options_before_a_subcommand_are_skipped():
     "line",
     [
         *("cat a.py", "sed -n 1,5p a.py", "head -n 5 a.py", "cat a.log b.py", "sed s/a/b/ a.log"),
+        *("python -m json.tool a.json", "expand a.c"),
         *("git status --porcelain", "git ls-files -z", "git log --format=%h", "git rev-list HEAD"),
         *("git show HEAD:a.py", "git show :a.py", "docker ps --format '{{.ID}}'", "sha256sum *"),
         *("jq . a.json", "ls | awk '{print $1}'", "pytest | sort", "pytest | sort | head"),

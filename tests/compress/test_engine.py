@@ -168,3 +168,26 @@ def test_no_pattern_leaves_content_out_when_told_to_be_lossless():
         in shown(case.command, case.stdout + case.stderr, case.exit, lossless=True)
     ]
     assert noting == []
+
+
+def test_numbered_messages_all_stay_while_they_are_few():
+    text = "".join(f"shard {number} holds enough records for tonight\n" for number in range(40))
+    assert shown("./report", text) == text
+    assert "like lines omitted" in shown("./report", text, budget=1000)
+
+
+def test_the_odd_row_of_a_long_table_stays():
+    rows = (f'{{"id": {n}, "state": "{"failed" if n == 611 else "ok"}"}}' for n in range(900))
+    assert "\n611,failed\n" in shown("curl -s localhost", f"[{', '.join(rows)}]", budget=500)
+
+
+def test_a_line_after_a_gap_brings_its_heading():
+    row = "-rw-r--r-- 1 dev dev {0} Jan  5 10:00 {1}{0}.txt\n".format
+    text = "\n".join(
+        f"./{name}:\n" + "".join(row(size, name) for size in range(300)) for name in "abc"
+    )
+    heading = ""
+    for line in (lines := shown("ls -lR", text, budget=300).splitlines()):
+        heading = line if line.endswith(":") else heading
+        assert not line.endswith(".txt") or f" {heading.strip('./:')}" in line
+    assert lines[-1] == "299 c299.txt"

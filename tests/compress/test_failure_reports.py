@@ -23,10 +23,10 @@ REPORTS = [
 ]
 
 
-def shown(command, lines, *, lossless=False):
+def shown(command, lines, *, budget=0, lossless=False):
     output = Output("\n".join(lines).encode(), b"", 1)
     return compress(
-        Plan(command, LIBRARY), output, Limits(0, lossless=lossless), "ID"
+        Plan(command, LIBRARY), output, Limits(budget, lossless=lossless), "ID"
     ).stdout.decode()
 
 
@@ -76,7 +76,7 @@ def test_a_few_like_errors_all_stay():
 def test_many_like_errors_give_way_to_a_note_and_the_odd_one_stays():
     errors = [f"OSError: cannot open 'file{number}'" for number in range(200)]
     errors[150] = "OSError: disk full"
-    text = shown("pytest", pytest_report(errors))
+    text = shown("pytest", pytest_report(errors), budget=4000)
     assert "like errors omitted: lean-ctx show ID" in text
     assert "disk full" in text
     assert all(f"[case{number}]" in text for number in range(200))
@@ -109,3 +109,11 @@ def test_a_failed_test_keeps_its_name_when_its_explanation_was_cut_off():
 def test_an_object_that_a_test_prints_is_not_taken_for_a_suite():
     lines = ["", "  cart", "{", "  total: 5", "}", "    ✔ adds prices", "", "  1 passing (3ms)"]
     assert shown("mocha", lines) == "{\n  total: 5\n}\n\n1 passing\n"
+
+
+def test_a_test_outside_a_class_is_not_listed_as_one_of_its_own():
+    names = ("TestA::test_x", "test_alone", "TestA::test_y")
+    lines = [f"FAILED t.py::{name} - KeyError: 3" for name in names]
+    assert shown("pytest", [*lines, "3 failed in 0.10s"]).startswith(
+        "FAILED t.py::TestA::test_x | test_y\nFAILED test_alone\nKeyError: 3\n"
+    )

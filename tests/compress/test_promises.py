@@ -12,6 +12,8 @@ from tests.compress.test_library import LIBRARY, each_pattern
 
 UNKNOWN = "Zebra quagga stampede, twice"
 MOST_PLACES = 120  # in one case
+# In these, any text at an even depth may be a suite's title.
+SUITE_TREES = ("js-test/jest", "js-test/mocha", "coverage/istanbul")
 # A numbered line of source, as compilers, linters and test runners quote it.
 EXCERPT = re.compile(r"(?m)^ *>? *\d+ ?[|│] +(\w[^|\n]{15,}?) *$")
 
@@ -28,11 +30,15 @@ def runs(pattern):
 
 
 @each_pattern
-def test_an_unknown_line_survives_anywhere_or_is_left_out_with_a_note(pattern):
+@pytest.mark.parametrize("depth", [0, 2, 4])
+def test_an_unknown_line_survives_anywhere_or_is_left_out_with_a_note(pattern, depth):
+    indent = " " * (depth + (depth > 0 and pattern.name in SUITE_TREES))
     for case, plan, text in runs(pattern):
         lines = text.split("\n")
         for place in range(0, len(lines), 1 + len(lines) // MOST_PLACES):
-            mixed = "\n".join([*lines[:place], UNKNOWN, *lines[place:]])
+            if indent and lines[place - 1].endswith("("):
+                continue  # nothing tells it from the rest of that statement
+            mixed = "\n".join([*lines[:place], indent + UNKNOWN, *lines[place:]])
             got, has_notes = result(plan, mixed, case.exit)
             if UNKNOWN not in got:
                 whole, _ = result(plan, mixed, case.exit, lossless=True)

@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -7,13 +8,14 @@ from lean_ctx.compress.job import SHOW, Final, Job
 from lean_ctx.compress.library.schema import checked
 from lean_ctx.compress.steps.apply import apply
 from lean_ctx.errors import LeanCtxError
+from lean_ctx.tokens import count
 
 LINT = r"findings = '^(?P<file>\S+):(?P<line>\d+): (?P<message>.+)'"
 
 
-def after(step, text, *, flags=(), lossless=False):
+def after(step, text, *, flags=(), budget=4000, lossless=False):
     steps = checked(tomllib.loads(f"[[step]]\n{step}"), verify=True)["steps"]
-    job = Job(Tool("tool", list(flags)), failed=False, budget=4000, lossless=lossless)
+    job = Job(Tool("tool", list(flags)), failed=False, budget=budget, lossless=lossless)
     lines = text.split("\n") if isinstance(text, str) else text
     return "\n".join(apply(steps, lines, job)).replace(SHOW, "")
 
@@ -47,11 +49,23 @@ def test_verbs(step, text, expected):
     assert after(step, text) == expected
 
 
-def test_findings_that_differ_in_a_name_keep_each_name_beside_its_line():
+def test_like_findings_stay_whole_until_the_budget_makes_variants_of_them():
     text = "\n".join(f"a.py:{n}: module `m{n}` is imported but never used" for n in range(1, 12))
-    title, places = after(LINT, text).split("\n")
+    assert "\n7 module `m7` is imported but never used\n" in after(LINT, text)
+    title, places = after(LINT, text, budget=100).split("\n")
     assert title == "module `m1` is imported but never used, and likewise:"
     assert places == " a.py:" + ",".join(f"{n}(m{n})" for n in range(1, 12))
+
+
+def test_findings_over_the_budget_keep_each_kind_and_each_file():
+    lines = [f"f{n // 100}.py:{n}: line too long ({n % 50 + 80})" for n in range(3000)]
+    lines[2222] = "f22.py:2222: undefined name 'total'"
+    text = after(LINT, lines, budget=1000)
+    assert count(text) <= 1000
+    assert "f22.py:2222 undefined name 'total'" in text
+    assert all(f"f{file}.py:{file * 100}" in text for file in range(30))
+    shown = len(re.findall(r"[:,]\d+", text))
+    assert text.endswith(f"[{3000 - shown} findings omitted]")
 
 
 def test_omit_does_nothing_in_a_lossless_run():

@@ -15,6 +15,7 @@ _RUNNER_STEP = ("##[group]Run ", "Post job cleanup")
 _CHORE = 0.1
 _WORDY = 250  # characters
 _KIND_LENGTH = 120
+_FEW_KINDS = 60
 _CONTEXT_BEFORE, _CONTEXT_AFTER = 4, 14
 _OPENING, _ENDING = 3, 40
 # A line that scores less only repeats what others say.
@@ -139,13 +140,15 @@ def score_log(lines: list[str], *, failed: bool) -> list[float]:
 def score_report(lines: list[str], *, failures: bool) -> list[float]:
     """A tool's own report: its start, one line of each kind, its failures, and its end."""
     keys = kinds(lines)
-    ordinals, _ = _occurrences(keys)
+    ordinals, members = _occurrences(keys)
     openings, totals = _occurrences([key[:6] for key in keys])
-    has_kinds = len(totals) < 60
+    has_kinds = len(totals) < _FEW_KINDS
     scores = [
         0.5 if has_kinds and opening == 1 else 0.1 + 0.4 / (1 + index / 60)
         for index, opening in enumerate(openings)
     ]
+    if len(members) < _FEW_KINDS:  # rows of data: the odd one out may be what the reader seeks
+        scores = [max(score, 0.5 / members[key]) for score, key in zip(scores, keys, strict=True)]
     novelty = _novelty(keys)
     if failures:
         alarms = [

@@ -180,6 +180,7 @@ def _finding(message: _Message, foreign: list[str]) -> Finding:
     notes = _own_notes(message, foreign)
     file, line = _origin(message, notes)
     lines = [f"{message.kind}: {message.text}", *(f" {detail}" for detail in message.details)]
+    lines += [f" {detail}" for note in notes for detail in note.details]
     if message.kind == "warning" or "[-Werror" in message.text:
         return _warning(file, line, lines, notes)
     if file == message.file and needs_source(message.code, message.column, " ".join(lines)):
@@ -200,4 +201,4 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
         job.leave_out(not all(code in finding[2] for code in quoted))
     if all(isinstance(item, str) for item in items):
         return lines
-    return arrange(items) + job.omit(foreign, "notes from system headers")
+    return arrange(items, job) + job.omit(foreign, "notes from system headers")

@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from lean_ctx.compress.job import Job
 from lean_ctx.compress.steps.findings import Finding, lay_out
 
 
@@ -12,7 +13,7 @@ def needs_source(code: str, column: int, message: str) -> bool:
     return bool(code.strip(" \t{}")) and not (word and word[1] in re.findall(r"\w+", message))
 
 
-def arrange(items: list[str | Finding]) -> list[str]:
+def arrange(items: list[str | Finding], job: Job) -> list[str]:
     """Errors stay between the lines around them. Warnings are gathered where the first was."""
     warnings: list[Finding] = []
     rest: list[str | Finding | None] = []
@@ -29,6 +30,6 @@ def arrange(items: list[str | Finding]) -> list[str]:
             lines += [item for item in run if isinstance(item, str)]
             continue
         errors = [item for item in run if isinstance(item, tuple)]
-        lines += lay_out(errors) if errors else []
-        lines += lay_out(warnings) if None in run else []
+        lines += lay_out(errors, job) if errors else []
+        lines += lay_out(warnings, job) if None in run else []
     return lines

@@ -35,7 +35,7 @@ def _heading(hunk: Hunk) -> str:
 
 def _is_plain_text(file: File) -> bool:
     """A new file reads better without its signs, unless it would then pass for a diff."""
-    lines = file.hunks[0].lines if file.is_new and file.hunks else []
+    lines = file.hunks[0].lines if file.is_new and file.hunks and file.hunks[0].start == 1 else []
     return len(lines) >= _MANY_LINES and all(
         line[0] == "+" and not line.startswith(("++", "+-", "+diff ")) for line in lines
     )
@@ -47,7 +47,7 @@ def _body(file: File, hunks: list[Hunk]) -> list[str]:
     lines, last = [], ""
     for hunk in hunks:
         heading = _heading(hunk)
-        if not (file.is_new or file.is_deleted):
+        if not (file.is_new or file.is_deleted) or hunk.start > 1:
             lines.append(f"@@ +{hunk.start} {heading if heading != last else ''}".rstrip())
         lines += ("" if line == " " else line for line in hunk.lines)
         last = heading

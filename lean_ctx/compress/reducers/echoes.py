@@ -1,7 +1,8 @@
 """Drops lines that say again what another line says, as a closing list of failed tests does.
 
 A line that `echo` matches goes if an `original` line has the same `name` group. Without
-`original`, it goes if an earlier `echo` line has. `while` takes in the lines that follow it.
+`original`, it goes if an earlier `echo` line has. `while` takes in the lines that follow it,
+if their group `detail` stands in an earlier line too.
 """
 
 from lean_ctx.compress.job import Job, Step
@@ -13,16 +14,20 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
         job.matcher(step[key]) if key in step else lambda _: None for key in ("original", "while")
     )
     said = {match["name"] for match in map(is_original, lines) if match}
-    result, is_dropped = [], False
+    shown: set[str] = set()
+    result, in_echo = [], False
     for line in lines:
+        below = belongs(line)
+        words = " ".join(line[below.start("detail") if below else 0 :].split())
         if match := is_echo(line):
-            is_dropped = match["name"] in said
+            in_echo = match["name"] in said
             if "original" not in step:
                 said.add(match["name"])
-        elif not belongs(line):
-            is_dropped = False
-        if not is_dropped:
+        elif not below:
+            in_echo = False
+        if not (in_echo and (match or words in shown)):
             result.append(line)
+            shown.add(words)
     return result
 
 

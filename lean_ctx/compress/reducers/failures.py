@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import batched, groupby
 
-from lean_ctx.compress.job import Job, cost
+from lean_ctx.compress.job import Job, cost, exceeds
 from lean_ctx.compress.reducers.failed_test import Failure, Frame, Item, Values, is_library
 from lean_ctx.compress.steps.paths import shared_folder
 
@@ -30,11 +30,14 @@ def _parameters_joined(names: list[str]) -> list[str]:
     return parts
 
 
-def _names(tests: Sequence[Test]) -> str:
+def _home(test: Test) -> tuple[str, str, str]:
+    """What the tests of one title share: outcome, file and suite."""
+    suite = re.match(_SUITE, test[0].name.partition("[")[0])
+    return test[0].word, test[0].file, suite[0] if suite else ""
+
+
+def _names(tests: Sequence[Test], suite: str) -> str:
     """Names under one suite, and many parameters of one test, say their start once."""
-    suite = match[0] if (match := re.match(_SUITE, tests[0][0].name.partition("[")[0])) else ""
-    if not all(failure.name.startswith(suite) for failure, _ in tests):
-        suite = ""
     places: dict[str, list[str]] = {}
     for failure, place in tests:
         places.setdefault(place, []).append(failure.name[len(suite) :])
@@ -62,9 +65,12 @@ class _Page:
         self.lines = [f"frames in {self.root}:"] if self.root else []
 
     def titles(self, tests: list[Test]) -> None:
-        for (word, file), same in groupby(tests, lambda test: (test[0].word, test[0].file)):
+        homes: dict[tuple[str, str, str], list[Test]] = {}
+        for test in tests:
+            homes.setdefault(_home(test), []).append(test)
+        for (word, file, suite), same in homes.items():
             for chunk in batched(same, _NAMES_A_LINE, strict=False):
-                names = _names(chunk)
+                names = _names(chunk, suite)
                 where = file if file != self.file or not names else ""
                 self.file = file
                 if title := self.separator.join(filter(None, (where, names))):
@@ -135,11 +141,13 @@ def _shape(items: Difference) -> Difference:
     return tuple(re.sub(_VALUE, "", item) if isinstance(item, str) else item for item in items)
 
 
-def _add_family(family: list[Failure], page: _Page) -> None:
+def _add_family(family: list[Failure], page: _Page, *, is_tight: bool) -> None:
+    """`is_tight`: of many errors that differ only in values, a few stand for all."""
     (_, tests), *others = _variants(family, page.job).items()
+    start = len(page.lines)
     page.titles(tests)
     body = page.body(family[0].body, family[0], shared=len(tests) > 1)
-    if family[0].origin is None and len(body) == 1 and family[0].name:
+    if family[0].origin is None and len(body) == 1 == len(page.lines) - start and family[0].name:
         page.lines[-1] += f" - {body.pop()}"
     page.lines += body
     alike: dict[Difference, list[tuple[Difference, list[Test]]]] = {}
@@ -148,7 +156,7 @@ def _add_family(family: list[Failure], page: _Page) -> None:
     above = family[0]
     for group in alike.values():
         surplus = [str(item) for new, _ in group[_EXAMPLES:] for item in new]
-        is_cut = not page.job.lossless and cost(surplus[:100]) > _LIKE_ERRORS_TOKENS
+        is_cut = is_tight and cost(surplus[:100]) > _LIKE_ERRORS_TOKENS
         for new, tests in group[:_EXAMPLES] if is_cut else group:
             page.titles(tests)
             page.lines[-1] += ", as above but:"
@@ -181,7 +189,10 @@ def lay_out(failures: list[Failure], separator: str, job: Job) -> list[str]:
     families: dict[object, list[Failure]] = {}
     for failure in failures:
         families.setdefault(_family(failure), []).append(failure)
-    page = _Page(failures, separator, job)
-    for family in families.values():
-        _add_family(family, page)
+    for is_tight in (False, True):
+        page = _Page(failures, separator, job)
+        for family in families.values():
+            _add_family(family, page, is_tight=is_tight)
+        if job.lossless or not exceeds("\n".join(page.lines), job.budget // 2):
+            break
     return page.lines

@@ -8,7 +8,7 @@ from lean_ctx.compress.reducers.git_paths import unquoted
 from lean_ctx.compress.steps.paths import titled
 
 _CHANGES = r" *+(?:(0|\d+(?= [-+])) ?(\+*)(-*)|(Bin(?: \d+ -> \d+ bytes)?|Unmerged)) *$"
-_TOTALS = r" (\d+ files? changed)(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?$"
+_TOTALS = r" \d+ files? changed(?:, \d+ insertions?\(\+\))?(?:, \d+ deletions?\(-\))?$"
 _PLAIN_MODES = {" create mode 100644 ": "created", " delete mode 100644 ": "deleted"}
 _MODE_LENGTH = len(" create mode 100644 ")
 _OTHER_SUMMARIES = (" create mode ", " delete mode ", " rename ", " copy ", " mode change ")
@@ -27,10 +27,8 @@ class Table:
         name, bar, rest = line[1:].partition(" | ")
         if bar and not self.totals and (changes := re.match(_CHANGES, rest)):
             self._add_row(unquoted(name.rstrip()), *changes.groups())
-        elif not self.totals and (match := re.match(_TOTALS, line)):
-            amounts = zip("+-", match.groups()[1:], strict=True)
-            signed = " ".join(sign + amount for sign, amount in amounts if amount)
-            self.totals.append(f"{match[1]}, {signed}".removesuffix(", "))
+        elif not self.totals and re.match(_TOTALS, line):
+            self.totals.append(line[1:])
         elif line.startswith(_OTHER_SUMMARIES if self.totals else tuple(_PLAIN_MODES)):
             self._add_summary(unquoted(line))
         else:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from lean_ctx.compress.job import Job, Step
+from lean_ctx.compress.job import Job, Step, exceeds
 from lean_ctx.compress.reducers.failed_test import Failure
 from lean_ctx.compress.reducers.failures import lay_out
 from lean_ctx.compress.steps.paths import shared_folder
@@ -15,6 +15,7 @@ _PASSED = r"^ok  \t(\S+)\t(?:[\d.]+s|\(cached\))(?:\tcoverage: ([\d.]+%) of stat
 _FEW_NAMES = 6
 _FEW_LOGS = 12
 _FEW_MESSAGES = 4
+_LOG_SHARE = 8  # one test's messages may take an eighth of the budget
 
 
 def _dedented(lines: list[str]) -> str:
@@ -24,6 +25,8 @@ def _dedented(lines: list[str]) -> str:
 
 def _thinned(log: list[str], job: Job) -> list[str]:
     """Of the many messages that one line of a test logs in a loop, the first few stay."""
+    if not exceeds("\n".join(log), job.budget // _LOG_SHARE):
+        return [_dedented(log)]
     places = [""]
     for line in log:
         match = re.match(r" +(\S+\.go:\d+): ", line)

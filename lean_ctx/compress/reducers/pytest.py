@@ -22,12 +22,13 @@ _WHY = r"(?: \((?P<why>.{0,300})\))?"
 _VERBOSE = rf"(?P<id>[^\s:]+::.+?) (?P<word>{_WORDS}){_WHY}(?: +{_PERCENT})?$"
 _WORKER = rf"\[gw\d+\](?: {_PERCENT})? (?P<word>{_WORDS}) (?P<id>\S.*)(?P<why>)"
 _SUMMARY = r"(FAILED|ERROR|XFAIL|XPASS) ([^\s:]+)(?:::([^\s\[]++(?:\[.*?\])?))?(?: - (.*))?$"
+_CUT_TO_NOTHING = r"\w{0,6}\.\.\."  # a message, by the terminal's width
 _OTHER_OUTCOME = r"PASSED |SKIPPED |SUB[A-Z]+\b|RERUN "
 _HEADER = (
     r"platform \w+ -- Python |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|django"
     r"|benchmark|codspeed|metadata|timeout(?: method| func_only)?|created): |hypothesis profile "
-    r"|scheduling tests via |bringing up nodes|collecting \.\.\.$"
 )
+_STARTING = r"scheduling tests via |bringing up nodes|collecting \.\.\.$"
 _COUNT = r"(?:collecting \.\.\. )?collected \d+ items?|\d+ workers? \[\d+ items?\]"
 _ONE_LINE = r"(\S+):(\d+): (.+)"
 _WARNING = r"  (\S.{0,400}?):(\d+): (\w+: .*)"
@@ -93,6 +94,7 @@ def _summary(lines: list[str], failures: list[Failure]) -> tuple[list[str], list
                 failure.file, failure.name = file, name
                 rest += _not_in(failure, below)
             else:
+                message = "" if re.fullmatch(_CUT_TO_NOTHING, message) else message
                 text = "\n".join(filter(None, [message, *reversed(below)]))
                 untold.append(Failure(word, file, name, [text] if text else []))
             below = []
@@ -111,10 +113,17 @@ def _not_in(failure: Failure, lines: list[str]) -> list[str]:
     return [line for line in lines if line.strip(" +").removesuffix(python_trace.HINT) not in told]
 
 
+def _without_header(lines: list[str]) -> list[str]:
+    """It ends at the first empty line. After that, `timeout: 30` is what a test printed."""
+    end = lines.index("") if "" in lines else len(lines)
+    kept = [line for line in lines[:end] if "WARNING" in line or not re.match(_HEADER, line)]
+    return kept + lines[end:]
+
+
 def _progress(lines: list[str], job: Job, *, finished: bool, told: bool) -> list[str]:
     """`told`: a later section names the failed tests."""
     result, outcomes = [], []
-    header = f"{_HEADER}|{_COUNT}" if finished else _HEADER
+    starting = f"{_STARTING}|{_COUNT}" if finished else _STARTING
     last = next((line for line in reversed(lines) if line), "")
     for line in lines:
         is_spent = finished or line is not last  # the last line tells where a run died
@@ -129,7 +138,7 @@ def _progress(lines: list[str], job: Job, *, finished: bool, told: bool) -> list
         elif line and (match := re.match(_DOTS, line)) and (match["dots"] or "[" in line):
             if not is_spent or not (told or {"F", "E"}.isdisjoint(match["dots"])):
                 result.append(re.sub("  +", " ", line))
-        elif "WARNING" in line or not re.match(header, line):
+        elif not re.match(starting, line):
             result.append(line)
     result = [re.sub(rf"(?<! ) +{_PERCENT}$", "", line) if finished else line for line in result]
     if any(line.startswith("[gw") for line in lines) and finished:
@@ -157,7 +166,7 @@ def _warnings(lines: list[str], job: Job) -> list[str]:
         elif line and not line.startswith("-- Docs: "):
             rest.append(line)
     warnings = [(file, place, "\n".join(texts)) for file, place, texts in found]
-    return [*(findings.lay_out(warnings) if warnings else []), *rest]
+    return [*(findings.lay_out(warnings, job) if warnings else []), *rest]
 
 
 def _untitled(lines: list[str], job: Job, *, is_cut: bool) -> list[str]:
@@ -190,6 +199,7 @@ def _session(sections: list[Section], job: Job) -> list[str]:
             failures += untold
             after += rest
         elif title in ("", "test session starts"):
+            lines = _without_header(lines) if title else lines
             before += _progress(lines, job, finished=finished, told=told)
         elif title.startswith("warnings summary"):
             after += _warnings(lines, job)

@@ -93,7 +93,8 @@ def _long_entry(lines: list[str], name: str, job: Job) -> list[Item]:
     error_end = _run(lines, error_start, ("E ", "E"))
     error = [_error(lines[error_start:error_end])] if error_end > error_start else []
     source = [line for line in lines[:mark] if line.startswith("    ")]
-    others = [line for line in [*lines[:mark], *lines[error_end:]] if line[:4].strip()]
+    others = [line for line in lines[:mark] if line[:4].strip()]
+    others += filter(None, lines[error_end:])
     functions = re.findall(r"(?m)^ +(?:async )?def (\w+)", "\n".join(source))
     frame = (file, number, "".join(functions[:1]), _statement(lines[mark:error_start], job))
     if job.lossless:
@@ -122,6 +123,14 @@ def _with_texts_joined(items: list[Item]) -> list[Item]:
         run = list(group)
         result += ["\n".join(map(str, run))] if kind is _Text else run
     return result
+
+
+def _is_runners(item: Item) -> bool:
+    """A frame of the test runner. One whose code goes on after its end holds another's line."""
+    if isinstance(item, str) or not re.search(_RUNNER, item[0]):
+        return False
+    first, *more = item[3].split("\n")
+    return not more or sum(map(first.count, "([{")) > sum(map(first.count, ")]}"))
 
 
 def parse(lines: list[str], name: str, job: Job) -> list[Item]:
@@ -156,4 +165,4 @@ def parse(lines: list[str], name: str, job: Job) -> list[Item]:
             items.append(_CHAINED.get(line) or _Text(line))
         index = end
     items = _with_texts_joined(items)
-    return [item for item in items if isinstance(item, str) or not re.search(_RUNNER, item[0])]
+    return [item for item in items if not _is_runners(item)]

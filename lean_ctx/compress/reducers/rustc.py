@@ -29,7 +29,10 @@ class _Diagnostic:
         self.source = ""
         self.remarks: list[str] = []
         self.excerpt: list[str] = []
-        lint = re.search(r"rust-clippy/\S{1,60}#(\w+)", "\n".join(body))
+        text = "\n".join(body)
+        lint = re.search(r"rust-clippy/\S{1,60}#(\w+)", text)
+        self.is_clippy = bool(lint)
+        lint = lint or re.search(r"= note: `(?:#\[(?:warn|deny|forbid)\(|-[DWF] )([\w-]+)", text)
         self.lint = f" [{lint[1]}]" if lint else ""
         self._section, self._file, self._number, self._code = "", self.file, "", ""
         self._fixes_own_line = False
@@ -69,6 +72,7 @@ class _Diagnostic:
 
     def _read_drawing(self, text: str) -> None:
         if label := text.lstrip(" |_/^~+-"):
+            label = re.sub(r"(?<! )  +[-^|]+(?: |$)", "; ", label).removesuffix("; ")
             is_here = (self._file, self._number) == (self.file, self.line)
             self.remarks.append(label if is_here else f"{self._where(self._number)}: {label}")
         elif self._section == "help" and ("+" in text or "~" in text):
@@ -88,7 +92,7 @@ class _Diagnostic:
         return self.title + self.lint + (f", try {fix[1]}" if fix and not is_repeated else "")
 
     def as_error(self) -> str:
-        lines = [self.title]
+        lines = [self.title + self.lint]
         for remark in dict.fromkeys(self.remarks):
             if self._is_news(remark, "".join(lines)):
                 lines.append(f" {remark}")
@@ -119,9 +123,9 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
     titles = Counter(item.title for item in items if isinstance(item, _Diagnostic))
 
     def finding(item: _Diagnostic) -> Finding:
-        is_lint = item.lint or item.title.startswith("warning")
+        is_lint = item.is_clippy or item.title.startswith("warning")
         text = item.as_lint(is_repeated=titles[item.title] > 1) if is_lint else item.as_error()
         job.leave_out(not all(code in text for code in item.excerpt))
         return item.file, item.line, text
 
-    return arrange([item if isinstance(item, str) else finding(item) for item in items])
+    return arrange([item if isinstance(item, str) else finding(item) for item in items], job)

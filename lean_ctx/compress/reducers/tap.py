@@ -14,6 +14,17 @@ _SPENT = {"duration_ms", "type", "failureType", "operator", "location", "name", 
 _USUAL_CODES = ("ERR_ASSERTION", "ERR_TEST_FAILURE", "~")
 
 
+def _without_strays(block: list[str], margin: str) -> tuple[list[str], list[str]]:
+    """A YAML block's own lines, and those that something else printed into it."""
+    own, strays, is_open = list[str](), list[str](), False
+    for line in block:
+        if key := re.match(rf"{margin}\w+:(?:( \|-?$|$)| )", line):
+            is_open = key[1] is not None
+        is_own = key or not line or (is_open and line.startswith(f"{margin}  "))
+        (own if is_own else strays).append(line)
+    return own, strays
+
+
 def _fields(lines: list[str]) -> dict[str, str]:
     """The top-level keys of a YAML block, each with its text."""
     pieces = re.split(r"(?m)^(\w+):(?: \|-?$| |$)", dedent("\n".join(lines)))
@@ -33,7 +44,7 @@ def _failure(name: str, fields: dict[str, str], job: Job) -> Failure:
         if key not in spent and text.strip("'") not in _USUAL_CODES
     ]
     frames = (frame.strip().removeprefix("at ") for frame in fields.get("stack", "").split("\n"))
-    stack = list(filter(js_trace.is_frame, (f"  at {frame}" for frame in frames)))
+    stack = [f"  at {frame}" for frame in frames if frame]
     body = js_trace.parse("\n".join([error, *details, *stack]).split("\n"), job)
     file, line = [*re.findall(r"^'(.+):(\d+):\d+'$", fields.get("location", "")), ("", "")][0]
     return Failure("FAIL", file.removeprefix("file://"), name, body).defined_at(line)
@@ -62,10 +73,11 @@ def reduce(lines: list[str], step: Step, job: Job) -> list[str]:
             while index < len(lines) and lines[index] != f"{margin}...":
                 index += 1
             index += 1
-        block = lines[start + 1 : index - 1] if index > start else []
-        result += [each for each in block if each and not each.startswith(margin)]
-        fields = _fields([each for each in block if not each or each.startswith(margin)])
-        if match[2] and fields.get("failureType") != "'subtestsFailed'":
+        block, strays = _without_strays(lines[start + 1 : max(index - 1, start)], margin)
+        result += strays
+        fields = _fields(block)
+        # A suite is named in its tests' titles, unless a cut start has lost those.
+        if match[2] and (fields.get("failureType") != "'subtestsFailed'" or not failures):
             path = [name for depth, name in suites if depth < len(match[1])]
             failures.append(_failure(" > ".join([*path, match[3]]), fields, job))
     return result + lay_out(failures, " > ", job)

@@ -2,7 +2,7 @@
 
 import re
 
-from lean_ctx.compress.job import Job, Step, cheapest
+from lean_ctx.compress.job import Job, Step, cheapest, cost, exceeds, note
 from lean_ctx.compress.steps.paths import quoted, shared_folder
 
 type Finding = tuple[str, str, str]  # file, line, message
@@ -10,6 +10,7 @@ type Finding = tuple[str, str, str]  # file, line, message
 _VALUE = r"""('[^'\n]*'|"[^"\n]*"|`[^`\n]*`|‘[^’\n]*’|\b\d+\b)"""
 _COLUMN = r"[:,](\d+)"
 _MANY_VARIANTS = 8
+_OPENING = 10  # findings
 _LIKEWISE = ", and likewise:"
 
 
@@ -63,7 +64,7 @@ def _with_variants(findings: list[Finding]) -> list[Finding]:
             values = zip(*(pieces[message][1::2] for message in [first, *others]), strict=True)
             varying = [column for column in values if len(set(column)) > 1]
             for message, own in zip([first, *others], zip(*varying, strict=True), strict=True):
-                shown = " ".join(value.strip("'\"`‘’") for value in own)
+                shown = " ".join(value if " " in value else value.strip("'\"`‘’") for value in own)
                 variants[message] = (first + _LIKEWISE, f"({shown})")
     return [
         (file, line + variants[message][1], variants[message][0])
@@ -73,7 +74,7 @@ def _with_variants(findings: list[Finding]) -> list[Finding]:
     ]
 
 
-def lay_out(findings: list[Finding]) -> list[str]:
+def _cheapest_layout(findings: list[Finding], *, variants: bool) -> list[str]:
     root = shared_folder([file for file, _, _ in findings])
     relative = [(file[len(root) :], line, message) for file, line, message in findings]
     views = [([f"in {root}:"], relative)] if root and len(findings) > 1 else []
@@ -82,9 +83,39 @@ def lay_out(findings: list[Finding]) -> list[str]:
     layouts = []
     for title, view in views:
         layouts += [title + _by_file(view), title + _by_message(view)]
-        if len(view) > _MANY_VARIANTS and (varied := _with_variants(view)) != view:
+        if variants and (varied := _with_variants(view)) != view:
             layouts.append(title + _by_message(varied))
     return "\n".join(cheapest(*layouts)).split("\n")
+
+
+def _by_urgency(findings: list[Finding]) -> list[int]:
+    """The first few, one of each kind, one of each file, and then more of each kind in turn."""
+    blank = re.compile(_VALUE).sub
+    kinds = {message: blank("", message) for _, _, message in findings}
+    seen: dict[str, int] = {}
+    files: set[str] = set()
+    turns = []
+    for file, _, message in findings:
+        turn = seen[kinds[message]] = seen.get(kinds[message], -2) + 2
+        turns.append(0 if len(turns) < _OPENING else turn if file in files else min(turn, 1))
+        files.add(file)
+    return sorted(range(len(findings)), key=turns.__getitem__)
+
+
+def lay_out(findings: list[Finding], job: Job) -> list[str]:
+    """Each message whole while the budget allows; then like ones as variants; then only some."""
+    room = job.budget * 9 // 10  # the tool's totals need the rest
+    if job.lossless or len(findings) < room:
+        lines = _cheapest_layout(findings, variants=False)
+        if job.lossless or len(findings) <= _OPENING or not exceeds("\n".join(lines), room):
+            return lines
+    order, amount = _by_urgency(findings), min(len(findings), max(room // 2, _OPENING))
+    while True:
+        chosen = [findings[index] for index in sorted(order[:amount])]
+        lines = _cheapest_layout(chosen, variants=True)
+        if amount == _OPENING or (price := cost(lines)) <= room:
+            return lines + [note(len(findings) - amount, "findings")] * (amount < len(findings))
+        amount = max(amount * room * 19 // (price * 20), _OPENING)
 
 
 class _Found:
@@ -107,7 +138,8 @@ def _laid_out(group: list[_Found], job: Job) -> list[str]:
         [
             (file, line + found.column * seen[file, line, message], message)
             for (file, line, message), found in zip(plain, group, strict=True)
-        ]
+        ],
+        job,
     )
 
 
