@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from lean_ctx.compress.generic import rank
-from lean_ctx.compress.job import SHOW, Job, cost, note
+from lean_ctx.compress.job import SHOW, Job, cost, gap, note
 from lean_ctx.tokens import count
 
 _GAP_TOKENS = 9
@@ -49,19 +49,12 @@ def _choose(
     return chosen
 
 
-def _lines_meant(line: str) -> int:
-    """A note inside a gap stands for as many lines as it says."""
-    amount, _, rest = line[1:30].partition(" ")
-    is_note = amount.isdecimal() and rest.startswith(("lines omitted", "like lines omitted"))
-    return int(amount) if is_note else 1
-
-
 def _with_notes(lines: list[str], chosen: set[int]) -> list[str]:
     result: list[str] = []
     for kept, group in groupby(range(len(lines)), chosen.__contains__):
         run = [lines[index] for index in group]
         is_tiny = len(run) < 4 and cost(run) < _GAP_TOKENS
-        result += run if kept or is_tiny else [note(sum(map(_lines_meant, run)))]
+        result += run if kept or is_tiny else [gap(run)]
     return result
 
 

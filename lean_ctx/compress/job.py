@@ -29,6 +29,17 @@ def note(amount: int, what: str = "lines") -> Final:
     return Final(f"[{amount} {what.removesuffix('s') if amount == 1 else what} omitted{SHOW}]")
 
 
+def _lines_meant(line: str) -> int:
+    """A note inside a gap stands for as many lines as it says."""
+    amount, _, rest = line[1:30].partition(" ")
+    is_note = amount.isdecimal() and rest.startswith(("lines omitted", "like lines omitted"))
+    return int(amount) if is_note else 1
+
+
+def gap(lines: list[str]) -> Final:
+    return note(sum(map(_lines_meant, lines)))
+
+
 def cost(lines: list[str]) -> int:
     return count("\n".join(lines))
 

@@ -47,4 +47,6 @@ def run(bench):
     ):
         bench.row(f"{title}:", *(f"{size:,}" for size in SIZES), "growth")
         for growth, small, large, name in shown:
-            bench.row(f"  {name}", f"{small * 1000:.1f} ms", f"{large * 1000:.1f} ms", f"{growth:.1f}x")
+            bench.row(
+                f"  {name}", f"{small * 1000:.1f} ms", f"{large * 1000:.1f} ms", f"{growth:.1f}x"
+            )

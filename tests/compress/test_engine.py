@@ -191,3 +191,11 @@ def test_a_line_after_a_gap_brings_its_heading():
         heading = line if line.endswith(":") else heading
         assert not line.endswith(".txt") or f" {heading.strip('./:')}" in line
     assert lines[-1] == "299 c299.txt"
+
+
+def test_the_new_side_of_a_rewrite_outlasts_the_old():
+    old = "".join(f"-{line}\n" for line in chatter(2000))
+    text = f"--- a/f.py\n+++ b/f.py\n@@ -1,2000 +1,2 @@\n{old}+import fast\n+fast.run()\n"
+    assert shown("git diff", text).endswith(
+        "[1980 lines omitted: lean-ctx show bcdfg]\n+import fast\n+fast.run()\n"
+    )

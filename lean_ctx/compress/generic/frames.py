@@ -5,7 +5,8 @@ import re
 from lean_ctx.compress.job import Final, Job
 
 _JVM_AND_NET = (
-    r"java|javax|jdk|sun|com\.sun|kotlin|kotlinx|scala|junit|worker|org\.(?:junit|opentest4j|apache"
+    r"java|javax|jdk|sun|com\.sun|kotlin|kotlinx|scala|junit|worker|org\.(?:junit|opentest4j"
+    r"|apache\.(?:maven|catalina|coyote|tomcat|tools|http|hc|groovy)"
     r"|gradle|springframework|hibernate|eclipse|codehaus|mockito|testng|assertj)|io\.netty"
     r"|System|Microsoft|Xunit|NUnit"
 )

@@ -6,7 +6,7 @@ The pattern needs `keep_blanks`. Lines that belong to no diff stay as they are.
 import re
 from itertools import groupby
 
-from lean_ctx.compress.job import Final, Job, Step, cost, note
+from lean_ctx.compress.job import Final, Job, Step, cost, gap, note
 from lean_ctx.compress.reducers.diff_context import context, narrowed, trimmed
 from lean_ctx.compress.reducers.diff_parser import File, Hunk, parse
 from lean_ctx.compress.reducers.sharing import is_over, only_named, shares
@@ -24,6 +24,7 @@ _FEW_CHANGES = 12  # in a generated file, such as one package's new version
 _WORTH_A_NOTE = 20  # tokens
 _SURELY_WORTH_IT = 12  # lines
 _MANY_LINES = 12
+_REMOVED_SHOWN = 20  # lines of a long removal, when the diff is over the budget
 
 
 def _heading(hunk: Hunk) -> str:
@@ -54,6 +55,17 @@ def _body(file: File, hunks: list[Hunk]) -> list[str]:
     return lines
 
 
+def _short_removals(body: list[str]) -> list[str]:
+    """What replaces a long stretch matters more than its end."""
+    result = []
+    for is_removed, group in groupby(body, lambda line: line.startswith("-")):
+        run = list(group)
+        if is_removed and len(run) > 3 * _REMOVED_SHOWN:
+            run[_REMOVED_SHOWN:] = [gap(run[_REMOVED_SHOWN:])]
+        result += run
+    return result
+
+
 def _title(file: File, *more: str) -> list[str]:
     between = " -> " if file.is_moved else " "
     names = file.path if file.old_path == file.path else file.old_path + between + file.path
@@ -77,7 +89,7 @@ def _shown(file: File, body: list[str], kept: int) -> list[str]:
     more = [f"{len(body)} lines, shown without +"] if _is_plain_text(file) else []
     if kept == len(body):
         return [*_title(file, *more), *body]
-    return [*_title(file, *(more or [_totals(file)])), *body[:kept], note(len(body) - kept)]
+    return [*_title(file, *(more or [_totals(file)])), *body[:kept], gap(body[kept:])]
 
 
 def _summed_up(file: File) -> list[str]:
@@ -126,6 +138,7 @@ def _with_hunks(items: list[File | str], hunks: Hunks, budget: int = 0) -> list[
     if budget:
         others = sum(len(item) for item in items if isinstance(item, str)) // 3
         files = [file for file in bodies if not file.is_deleted] or list(bodies)
+        bodies |= {file: _short_removals(bodies[file]) for file in files if file.changed("+")}
         titled = [("".join(_title(file, "+1 -1")), bodies[file]) for file in files]
         amounts = shares(titled, max(budget - others, budget // 2))
         kept = dict.fromkeys(bodies, 0) | dict(zip(files, amounts, strict=True))

@@ -94,7 +94,7 @@ def _by_urgency(findings: list[Finding]) -> list[int]:
     kinds = {message: blank("", message) for _, _, message in findings}
     seen: dict[str, int] = {}
     files: set[str] = set()
-    turns = []
+    turns: list[int] = []
     for file, _, message in findings:
         turn = seen[kinds[message]] = seen.get(kinds[message], -2) + 2
         turns.append(0 if len(turns) < _OPENING else turn if file in files else min(turn, 1))
