@@ -13,7 +13,9 @@ export CMD
 run: $(VENV)/.installed
 	@$(BIN)/lean-ctx -c "$$CMD"
 
+# Tests start thousands of Pythons, and none should have to compile our source.
 test: $(VENV)/.test
+	$(BIN)/python -m compileall -q lean_ctx
 	$(BIN)/python -m pytest -n 4 --dist worksteal $(TESTS)
 
 lint: $(VENV)/.lint

@@ -4,6 +4,7 @@ import shutil
 
 from tests.agents.harness import CODE_MODE_MODEL, codex_script, codex_shell
 from tests.agents.project import FILES, FOR_PROGRAMS, MARKER, PYTEST, journal, own_installation
+from tests.support import ROOT
 
 WRITABLE = ("--sandbox", "workspace-write")
 WITHOUT_US = "-cfeatures.hooks=false"
@@ -42,7 +43,9 @@ def test_the_model_reads_compressed_output_from_inside_the_sandbox(stage):
     assert {"git status", "pytest"} <= set(journal(stage))
     assert "test session starts" in stage.lean_ctx("show", env={"TMPDIR": "/nowhere"}).stdout
     states = doctor(stage)
-    assert {state for _, state in states} <= {"ok", "skipped"}, states
+    # With no conversation to go by, doctor takes /tmp to be writable, and so a checkout in it.
+    expected = {"codex handler"} if ROOT.is_relative_to("/tmp") else set()
+    assert {name for name, state in states if state not in ("ok", "skipped")} == expected, states
 
 
 def test_with_nowhere_to_write_nothing_is_left_out(stage):

@@ -1,4 +1,4 @@
-"""With the real model, which is downloaded once into pytest's cache."""
+"""With the real model, which is downloaded into pytest's cache."""
 
 import os
 import sys
@@ -24,9 +24,10 @@ with_extra = pytest.mark.skipif(
 
 
 @pytest.fixture
-def model(request, monkeypatch):
+def model(request, monkeypatch, worker_id):
     with monkeypatch.context() as downloading:
-        downloading.setenv("LEAN_CTX_HOME", str(request.config.cache.mkdir("embedding-model")))
+        own = request.config.cache.mkdir(f"embedding-model-{worker_id}")  # two downloads would race
+        downloading.setenv("LEAN_CTX_HOME", str(own))
         run("memory", "model", MODEL)
         folder = config.load().memory_model
     run("memory", "model", folder)

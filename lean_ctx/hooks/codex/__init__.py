@@ -90,12 +90,12 @@ def rewritten(event: Json) -> str:
     context = session.last_record(event, "type", "turn_context")
     if objection := approval_objection(request, context.get("approval_policy", "never")):
         raise Skip(objection)
-    if objection := session.sandbox_objection(event, context):
-        raise Skip(objection)
     names = [program.name for program in found]
     folders = [os.path.abspath(at) for at in (event["cwd"], context.get("cwd")) if at]
     _check_rules(session.rules(folders), line, names, shims.folder())
     _check_shell(session.shell_snapshot(event), names)
+    if objection := session.sandbox_objection(event, context):
+        raise Skip(objection)
     for program in reversed(found):
         shim = shims.ready(program.name, keep_lines=keep_lines)
         line = line[: program.start] + shim + line[program.start + len(program.name) :]
