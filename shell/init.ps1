@@ -42,6 +42,8 @@ $global:LeanCtx.Lookup = {
     $program = $command.Name -replace '\.(exe|cmd|bat|ps1)$'
     if (-not $global:LeanCtx.Programs.Contains(" $program ".ToLower())) { return }
     if ($Name -match '[\\/]') { return }
+    # These read the quotes in their command line themselves.
+    if ($command.Name -match '^(cmd|[cw]script|find|sqlcmd)\.exe$') { return }
     if (-not $global:LeanCtx.Top) {
         $options = [Environment]::GetCommandLineArgs()
         $runsOneLine = ($options -match '^--?(c|e|ec|com.*|enc.*)$') -and -not ($options -match '^--?noe')

@@ -19,7 +19,9 @@ from lean_ctx.install.plan import plan
 from lean_ctx.run import aliases
 
 _SECONDS = 30
-_TRIALS = {"git": "git status", "ls": "ls -la", "find": "find . -name '*.txt'"}
+_TRIALS = {"git": "git status"}
+if os.name != "nt":  # there these are a cmdlet, another `find`, or Git Bash's own, which stay raw
+    _TRIALS |= {"ls": "ls -la", "find": "find . -name '*.txt'"}
 
 
 def checks() -> Iterator[Check]:
@@ -52,7 +54,7 @@ def _check(shell: str, program: str, installed: bool) -> Check:
         line for tool, line in _TRIALS.items() if tool in aliases.programs() and paths.program(tool)
     ]
     if not trials:
-        return Check(name, "skipped", f"none of {', '.join(_TRIALS)} is there and wrapped")
+        return Check(name, "skipped", f"it needs a wrapped {' or '.join(_TRIALS)} to try")
     try:
         output = _try(shell, program, trials)
     except subprocess.TimeoutExpired:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from lean_ctx import paths
 from lean_ctx.install import shells
 from lean_ctx.run import aliases
-from tests.shell.support import MARK, PROGRAMS, RAW, as_agent, install
+from tests.shell.support import LINES, MARK, PROGRAMS, RAW, as_agent, install
 from tests.support import need
 
 every_shell = pytest.mark.parametrize("shell", PROGRAMS)
@@ -128,7 +128,7 @@ def test_the_shell_that_lean_ctx_starts_is_not_an_agents():
 def test_the_hook_script_needs_no_set_up(shell):
     command = [need(shell), "-c", f"{aliases.hook_script()}: && eval 'noisy; noisy | wc -l'"]
     shown = subprocess.check_output(command, text=True)
-    assert shown.count(MARK) == 1 and shown.split()[-1] == "120"
+    assert shown.count(MARK) == 1 and shown.split()[-1] == str(LINES)
 
 
 def test_a_function_that_outlives_the_rest_in_a_snapshot_runs_the_program():

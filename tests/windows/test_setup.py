@@ -103,14 +103,20 @@ def test_an_agents_powershell_wraps_programs_and_batch_files(project):
         """python job.py arguments -- a,b 'c "d"' ''""",
         "(python job.py noise 0).Count",
         "python job.py noise 0 > out",
+        "find '\"unheard\"' job.py 2>$null; $env:LEAN_CTX_PROGRAM",
     ]
     done = run(
         need("pwsh.exe"), "-NoProfile", "-Command", "\n".join(lines), env={"LEAN_CTX_AGENT": "1"}
     )
-    told = [line for line in done.stdout.splitlines() if NOISE not in line]
+    told = [
+        line
+        for line in done.stdout.splitlines()
+        if line and NOISE not in line and "---" not in line
+    ]
     assert [MARK if MARK in line else line for line in told] == [
         *(MARK, "3", MARK, "4"),
         *(json.dumps(["--", "a,b", 'c "d"', ""]), "60"),
+        "python.exe",  # the last that was wrapped
     ]
     assert (done.stderr, (project / "out").read_text()) == ("", f"{NOISE}\n" * 60)
 
