@@ -95,6 +95,8 @@ class Piece:
     def fit(self, budget: int) -> None:
         if self.lines is None or self.job.lossless:
             return
+        if self.is_log:  # most of a log is beside the point, while a report is what was asked for
+            budget //= 2
         is_over = exceeds(self.result(), budget)
         if not is_over and not (self.is_log and exceeds(self.result(), budget // 4)):
             return

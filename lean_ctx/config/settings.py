@@ -12,7 +12,7 @@ class Config:
 
     # Running and compressing
     shell: str = ""
-    budget: int = 4000
+    budget: int = 8000
     bypass_patterns: tuple[str, ...] = ()
     keep_days: int = 7
     keep_megabytes: int = 1024

@@ -184,7 +184,7 @@ def test_showing_more_than_a_preview_is_a_loss():
 
 def test_output_that_is_gone_is_taken_to_fill_the_budget():
     long = next(x for x in recorded("claude-2.0.30") if x.is_cut)
-    assert Replay().outcome("claude", long).shown == 4000
+    assert Replay().outcome("claude", long).shown == 8000
 
 
 @pytest.mark.parametrize(
