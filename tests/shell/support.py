@@ -10,7 +10,7 @@ from lean_ctx.install.apply import apply
 from tests.support import need
 
 MARK = "[lean-ctx: "
-LINES = 240
+LINES = 300  # enough to be folded
 RAW = "".join(f"worker is waiting for item {number}\n" for number in range(LINES))
 PROGRAMS = {"bash": "bash", "zsh": "zsh", "fish": "fish", "powershell": "pwsh"}
 QUIET_START = {
