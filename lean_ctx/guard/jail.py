@@ -25,6 +25,15 @@ def _within(path: str | Path, prefixes: tuple[str, ...]) -> bool:
     return os.path.normcase(f"{path}{os.sep}").startswith(prefixes)
 
 
+def _closed(folders: Iterable[str | Path]) -> tuple[str, ...]:
+    return tuple(map(str.casefold, _prefixes(Path(it).resolve() for it in folders)))
+
+
+def _within_closed(path: str | Path, closed: tuple[str, ...]) -> bool:
+    """In any letter case: on macOS `~/.AWS` is `~/.aws`, and resolving it does not say so."""
+    return _within(str(path).casefold(), closed)
+
+
 def _skills(wanted: Path) -> list[Path]:
     folders = sensitive.skills_folders()
     # A skill is often a link into a repository.
@@ -70,8 +79,8 @@ class Jail:
             if rule := self.rule_against("Edit", claude_rules.posix_form(str(spelling))):
                 raise Refused(f"{path} is closed to edits by the rule {rule}.")
         root = next((it for it in self.roots if real.is_relative_to(it)), real.anchor)
-        ours = _prefixes(Path(it).resolve() for it in (paths.config_dir(), paths.data_dir()))
-        if sensitive.is_control_file(real.relative_to(root).as_posix()) or _within(real, ours):
+        is_ours = _within_closed(real, _closed([paths.config_dir(), paths.data_dir()]))
+        if is_ours or sensitive.is_control_file(real.relative_to(root).as_posix()):
             raise Refused(f"{path} controls what the agent may do. Use the host's own edit tool.")
         return real
 
@@ -121,7 +130,8 @@ class Jail:
 
     def _is_secret(self, path: str) -> bool:
         by_name = sensitive.is_secret_name(os.path.basename(path)) and not os.path.isdir(path)
-        return (by_name or _within(path, self._secret_places)) and Path(path) not in self._named
+        is_secret = by_name or _within_closed(path, self._secret_places)
+        return is_secret and Path(path) not in self._named
 
     def _configured(self, entries: Iterable[str]) -> list[Path]:
         """A relative entry is not resolved: a cloned project could make it a link to anywhere."""
@@ -141,7 +151,7 @@ class Jail:
 
     @cached_property
     def _secret_places(self) -> tuple[str, ...]:
-        return _prefixes(it.resolve() for it in sensitive.secret_places())
+        return _closed(sensitive.secret_places())
 
     @cached_property
     def _rules(self) -> list[claude_rules.Rule]:

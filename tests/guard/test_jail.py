@@ -93,6 +93,7 @@ def test_a_project_cannot_widen(jail, project):
 def test_secrets_open_only_by_name(jail, project, home):
     closed = [".env", "src/.Env.local", "www.example.com.key", "a.pem", "id_ed25519", "prod.env"]
     closed += [home / ".codex/auth.json", home / ".claude/.credentials.json", home / ".aws/config"]
+    closed += [home / ".AWS/credentials", home / ".Codex/Auth.json"]  # the same files, on macOS
     write_config(f"extra_roots = ['{home}']")
     assert not any(opens(jail().read, path) or jail().permits(project / path) for path in closed)
     put(project / "tools/.env/lib.py")  # a virtual environment
