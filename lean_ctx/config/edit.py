@@ -13,7 +13,7 @@ import tomlkit.exceptions
 from lean_ctx import paths
 from lean_ctx.config.check import KEYS, checked, known_key, read_text
 from lean_ctx.errors import LeanCtxError
-from lean_ctx.store import private, user_file
+from lean_ctx.store import user_file
 
 
 def parse_value(name: str, typed: str) -> object:
@@ -53,9 +53,6 @@ def set_value(name: str, value: object) -> None:
     line_end = "\r\n" if "\r\n" in text else "\n"
     data = tomlkit.dumps(document).replace("\n", line_end).encode()
     try:
-        if os.path.exists(path):
-            user_file.replace(Path(path), data)
-        else:
-            private.write(path, data)
+        user_file.replace(Path(path), data)
     except OSError as error:
         raise LeanCtxError(f"{path} is unchanged: {error.strerror}") from None

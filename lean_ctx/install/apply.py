@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
-from lean_ctx.install import record, textfile
+from lean_ctx.install import record
 from lean_ctx.install.parts import Change, WholeFile
 from lean_ctx.install.plan import Edit, intact_backup, plan
+from lean_ctx.store import user_file
 
 
 def apply(add: Sequence[Change] = (), remove: Sequence[Change] = ()) -> list[Edit]:
@@ -45,11 +46,11 @@ def apply(add: Sequence[Change] = (), remove: Sequence[Change] = ()) -> list[Edi
 def _carry_out(edit: Edit) -> None:
     entry = edit.entry
     if edit.needs_backup and edit.before is not None:
-        textfile.write(Path(entry.backup), edit.before, edit.target, 0o600)
+        user_file.write(Path(entry.backup), edit.before, like=edit.target)
     if edit.after is None:
         edit.target.unlink(missing_ok=True)
     elif edit.changes_file:
         runs = any(isinstance(c.part, WholeFile) and c.part.executable for c in edit.added)
-        textfile.write(edit.target, edit.after, edit.target, 0o755 if runs else 0o644)
+        user_file.write(edit.target, edit.after, like=edit.target, mode=0o755 if runs else 0o644)
     if not entry.changes and intact_backup(entry) is not None:
         os.unlink(entry.backup)

@@ -1,14 +1,12 @@
-"""Reads and writes a user's file so that all but our own lines stay as they were."""
+"""Reads and edits a user's file so that all but our own lines stay as they were."""
 
 import codecs
 import os
 import stat
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from lean_ctx.errors import LeanCtxError
-from lean_ctx.store import private
 
 _MOST_BYTES = 64 << 20
 # Windows PowerShell saves its profile as UTF-16.
@@ -61,25 +59,3 @@ def check_writable(path: Path) -> None:
     # Replacing a file needs no right to write it, so its mode has to be asked.
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise LeanCtxError("it is read-only")
-
-
-def write(path: Path, data: bytes, like: Path, mode: int) -> None:
-    """Replace `path` in one step. It gets the mode and owner of `like`, if that exists."""
-    private.make_folder(str(path.parent))
-    fresh = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
-    old = like.stat() if like.exists() else None
-    try:
-        with open(
-            fresh, "xb", opener=lambda at, how: os.open(at, how, 0o600 if old else mode)
-        ) as f:
-            f.write(data)
-            f.flush()
-            if old:
-                os.fsync(f.fileno())
-        if old:
-            if sys.platform != "win32" and os.geteuid() == 0:
-                os.chown(fresh, old.st_uid, old.st_gid)
-            fresh.chmod(stat.S_IMODE(old.st_mode))
-        private.replace(str(fresh), str(path))
-    finally:
-        fresh.unlink(missing_ok=True)
