@@ -8,6 +8,8 @@ from tests.agents.harness import claude_shell, claude_tool
 from tests.agents.project import FOR_PROGRAMS, MARKER, PYTEST, TESTS, journal, own_installation
 from tests.support import need
 
+pytestmark = pytest.mark.agent_cli
+
 ANY_COMMAND = ("--allowedTools", "Bash")
 WITHOUT_US = ("--settings", '{"disableAllHooks": true, "env": {"CLAUDE_CODE_SHELL_PREFIX": ""}}')
 WAYS = pytest.mark.parametrize("options", [(), ("--shell-prefix",)], ids=["functions", "prefix"])

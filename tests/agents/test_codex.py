@@ -2,9 +2,13 @@ import json
 import re
 import shutil
 
+import pytest
+
 from tests.agents.harness import CODE_MODE_MODEL, codex_script, codex_shell
 from tests.agents.project import FILES, FOR_PROGRAMS, MARKER, PYTEST, journal, own_installation
 from tests.support import ROOT
+
+pytestmark = pytest.mark.agent_cli
 
 WRITABLE = ("--sandbox", "workspace-write")
 WITHOUT_US = "-cfeatures.hooks=false"

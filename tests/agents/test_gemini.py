@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from tests.agents.harness import gemini_shell
 from tests.agents.project import MARKER, PYTEST
+
+pytestmark = pytest.mark.agent_cli
 
 
 def test_output_is_compressed_and_not_labelled_an_error(stage):

@@ -8,6 +8,7 @@ import pytest
 from tests.agents.harness import Stage, claude_tool, codex_shell, codex_tool
 from tests.support import lean_ctx
 
+
 DECISION = "We chose Zanzibase as the database"
 QUESTION = "Which database did we choose?"
 SAVE = {"action": "remember", "text": DECISION, "kind": "decision"}
@@ -31,6 +32,7 @@ def states(stage, agent):
 
 
 @pytest.mark.parametrize("agent", STORING)
+@pytest.mark.agent_cli
 def test_a_decision_reaches_the_next_conversation_and_no_other_project(agent):
     with Stage() as stage:
         converse, (call, *options) = getattr(stage, agent), STORING[agent]
@@ -51,6 +53,7 @@ def test_a_decision_reaches_the_next_conversation_and_no_other_project(agent):
             assert "we settled on" in stage.lean_ctx("memory", "show", entry["id"]).stdout
 
 
+@pytest.mark.agent_cli
 def test_startup_context_and_search_work_with_codex_in_its_read_only_sandbox():
     with Stage() as stage:
         stage.attach("codex", "--memory")

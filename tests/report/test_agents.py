@@ -7,6 +7,8 @@ import pytest
 from tests.agents.harness import Stage, claude_shell, codex_shell
 from tests.support import tiktoken_count
 
+pytestmark = pytest.mark.agent_cli
+
 LINE = "sleep 3; git log"  # neither agent waits for an MCP server to start
 
 

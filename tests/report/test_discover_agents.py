@@ -9,6 +9,8 @@ from tests.agents.project import PYTEST
 from tests.report.record_transcripts import prepare
 from tests.support import tiktoken_count
 
+pytestmark = pytest.mark.agent_cli
+
 COMMANDS = [
     *("git status", PYTEST, "git diff | tail -60", "cat test_sums.py", "git diff && git status"),
     *("./noisy.sh 100 0", "./noisy.sh 100 3"),

@@ -4,6 +4,8 @@ import pytest
 
 from tests.agents.harness import Stage, claude_tool, codex_tool
 
+pytestmark = pytest.mark.agent_cli
+
 CODE = "".join(f"def step_{n}(value):\n    return value + {n}\n" for n in range(20))
 
 
