@@ -8,7 +8,6 @@ import pytest
 from tests.agents.harness import Stage, claude_tool, codex_shell, codex_tool
 from tests.support import lean_ctx
 
-
 DECISION = "We chose Zanzibase as the database"
 QUESTION = "Which database did we choose?"
 SAVE = {"action": "remember", "text": DECISION, "kind": "decision"}
