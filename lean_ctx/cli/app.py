@@ -1,5 +1,6 @@
 """The Typer program: every command that is not on the fast path."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -72,3 +73,5 @@ def main() -> None:
 
         log_error("command line", error)
         sys.exit(f"lean-ctx: internal error: {error!r}. See {paths.log_file()}")
+    finally:
+        gc.freeze()  # or Python's exit would search all of Typer and pydantic for garbage

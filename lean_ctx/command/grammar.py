@@ -1,8 +1,9 @@
-"""Command lines read by tree-sitter-bash, which costs more to load than Python does to start."""
+"""Command lines read by tree-sitter-bash, which a plain one does not need."""
 
+import sys
 from collections.abc import Iterator
+from functools import cache
 
-import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from lean_ctx.command.syntax import Command, Pipeline, sends_stdout_away, unquote
@@ -10,9 +11,23 @@ from lean_ctx.command.syntax import Command, Pipeline, sends_stdout_away, unquot
 _PRINT_NOTHING = {"command_substitution", "process_substitution", "function_definition"}
 
 
+@cache
+def _bash() -> Language:
+    # The package imports importlib.resources for nothing that we use, and that is most of its cost.
+    if sys.version_info >= (3, 15):
+        sys.set_lazy_imports_filter(lambda importer, *_: importer == "tree_sitter_bash")
+        sys.set_lazy_imports("all")
+    try:
+        import tree_sitter_bash
+    finally:
+        if sys.version_info >= (3, 15):
+            sys.set_lazy_imports("normal")
+            sys.set_lazy_imports_filter(None)
+    return Language(tree_sitter_bash.language())
+
+
 def syntax_tree(line: str) -> Node:
-    parser = Parser(Language(tree_sitter_bash.language()))
-    return parser.parse(line.encode(errors="surrogateescape")).root_node
+    return Parser(_bash()).parse(line.encode(errors="surrogateescape")).root_node
 
 
 def text_of(node: Node | None) -> str:
