@@ -13,7 +13,7 @@ from lean_ctx.errors import LeanCtxError
 from lean_ctx.files.result import plural
 from lean_ctx.files.source import missing
 
-type Permitted = Callable[[Path], bool]
+type Permitted = Callable[[Path | os.DirEntry[str]], bool]  # an entry knows its type already
 
 MAX_ENTRIES = 500_000
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
@@ -21,7 +21,7 @@ _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
 _INSTALLED = ("node_modules/", "__pycache__/", ".venv/")
 
 
-def everything(_: Path) -> bool:
+def everything(_: object) -> bool:
     return True
 
 
@@ -71,7 +71,7 @@ def _list(root: Path, permitted: Permitted, *, in_repository: bool) -> Listing:
             raise LeanCtxError(f"{root} holds over {limit}: name a folder inside it")
         if not (entry := waiting.pop(str(path), None)):
             continue
-        if not permitted(path):
+        if not permitted(entry):
             listing.left_out["protected"] += 1
         elif entry.is_dir(follow_symlinks=False):
             listing.folders.append(entry.path)

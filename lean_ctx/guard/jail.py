@@ -84,10 +84,10 @@ class Jail:
             raise Refused(f"{path} controls what the agent may do. Use the host's own edit tool.")
         return real
 
-    def permits(self, met: str | Path) -> bool:
+    def permits(self, met: Path | os.DirEntry[str]) -> bool:
         """Whether an entry met in a walk, by its absolute path, may be shown."""
-        path = str(met)
-        if os.path.islink(path):
+        path = os.fspath(met)
+        if met.is_symlink():
             try:
                 self.read(path)
             except Refused:

@@ -122,7 +122,7 @@ class Operands:
         for top in operands or ["."]:
             for path in _walk(self.folder / top, skipped, everything=everything or bool(wanted)):
                 chosen = _matches(path, wanted or ["*"]) and not _matches(path, unwanted)
-                if chosen and not self.jail.permits(path):
+                if chosen and not self.jail.permits(Path(path)):
                     raise Refused(
                         f"It would read {os.path.relpath(path, self.folder)}, which is closed. "
                         "Use ctx_search, or name the files or their type."

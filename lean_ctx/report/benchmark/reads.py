@@ -41,8 +41,8 @@ def listed(root: Path) -> tuple[list[str], bool]:
     """The files that are not ignored, and whether those are all: a walk has a limit."""
     met: list[str] = []
 
-    def note(path: Path) -> bool:
-        met.append(str(path))
+    def note(path: os.PathLike[str]) -> bool:
+        met.append(os.fspath(path))
         return True
 
     try:
