@@ -38,7 +38,8 @@ def run(bench):
         plan = Plan(case.command, built_in)
         seconds(plan, case, "")  # compiles the expressions
         for unit in UNITS:
-            small, large = (seconds(plan, case, unit * (size // len(unit))) for size in SIZES)
+            fillers = [unit * (size // len(unit)) for size in SIZES]
+            small, large = (min(seconds(plan, case, it) for _ in range(3)) for it in fillers)
             rows.append((large / max(small, 1e-6), small, large, f"{pattern.name}, {unit!r}"))
     measurable = sorted((row for row in rows if row[2] > NOISE), reverse=True)[:WORST]
     for title, shown in (

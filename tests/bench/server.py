@@ -20,7 +20,7 @@ from tests.bench import _growth
 from tests.bench.files import FILES, LINES, SEVERAL, TASK, make_project, several
 
 LINE = "cd 100 && pytest -x tests 2>&1 | tail -40"
-PRINTED = (100, 10_000, 100_000)
+PRINTED = (1_000, 10_000, 100_000)
 
 
 @contextlib.contextmanager
@@ -55,8 +55,7 @@ def _files(bench, call):
     for mode in MODES:
         change()
         timed(f"ctx_read {mode}", "ctx_read", mode=mode, task=TASK)
-    timed("ctx_read full, again", "ctx_read", fresh=True)
-    timed("ctx_read map, again", "ctx_read", mode="map")
+        timed(f"ctx_read {mode}, again", "ctx_read", mode=mode, task=TASK, fresh=True)
     change()
     timed("ctx_smart_read", "ctx_smart_read", task=TASK)
     timed("ctx_edit", "ctx_edit", old="# the end\n", new="# the last\n")
