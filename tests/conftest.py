@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from functools import partialmethod
 from pathlib import Path
@@ -12,6 +13,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+# A background job or `nohup` starts with these ignored, which every child would inherit.
+if os.name == "posix":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 INHERITED = ("LEAN_CTX", "LCTX_", "XDG_", "CLAUDE", "CODEX", "GEMINI", "CURSOR", "GIT_CONFIG")
 
